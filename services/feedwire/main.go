@@ -1,0 +1,33 @@
+// Command feedwire watches feeds and publishes their changes.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands is filled by each command's own file.
+var commands []*cobra.Command
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	root := &cobra.Command{
+		Use:           "feedwire",
+		Short:         "Watch feeds, and publish what is new, updated or deleted",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(commands...)
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "feedwire:", err)
+		os.Exit(1)
+	}
+}
