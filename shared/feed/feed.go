@@ -34,9 +34,18 @@ type Enclosure struct {
 	Length int64  `json:"length,omitempty"`
 }
 
-// Extensions holds an item's other elements by prefix, then by name. A value is
-// a string, a map of attributes and children, or a list of those.
+// Extensions holds an item's other elements by prefix, then by name. An element
+// with only text is a string. Any other is a map[string]any of its attributes
+// (after AttributeMark), its children (prefixed only where their prefix differs
+// from its own) and its text (at TextKey). A repeated element is a []any.
+// The strings are the publisher's own, and may hold unsanitised HTML.
 type Extensions map[string]map[string]any
+
+// The keys of an extension element that are not its children.
+const (
+	AttributeMark = "@"
+	TextKey       = "#text"
+)
 
 // Feed is a parsed document.
 type Feed struct {
@@ -52,6 +61,8 @@ type Feed struct {
 	Hints       Hints
 	Entries     []Entry // In document order.
 	Tombstones  []Tombstone
+
+	notes []note
 }
 
 // Hints are the publisher's wishes about how often to be fetched.

@@ -1,0 +1,79 @@
+package feed
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// schemes are those that a reader may follow without running anything or opening a local file.
+var schemes = []string{"https", "http", "ftp", "ftps", "gemini", "gopher", "magnet", "mailto", "ipfs", "ipns", "at", "nostr"}
+
+// base is what relative addresses resolve against.
+type base struct {
+	url *url.URL // Nil if unknown.
+	// feedURL is set while the base is the feed's own address, which may be secret.
+	feedURL string
+}
+
+// baseOf keeps only the folder of the feed's address, so that no reference can spell out the rest.
+func baseOf(feedURL string) base {
+	address, err := url.Parse(feedURL)
+	if err != nil || address.Host == "" {
+		return base{}
+	}
+	address.User = nil
+	return base{url: address.ResolveReference(&url.URL{Path: "."}), feedURL: feedURL}
+}
+
+// isStated reports whether the document itself gave the base.
+func (b base) isStated() bool { return b.url != nil && b.feedURL == "" }
+
+// at returns the base that an xml:base or an article's address sets.
+func (b base) at(reference string) base {
+	address, err := url.Parse(b.resolve(reference))
+	if err != nil || address.Host == "" {
+		return b
+	}
+	return base{url: address}
+}
+
+var lineBreaks = strings.NewReplacer("\n", "", "\t", "", " ", "%20")
+
+// resolve returns an absolute address where it can, and "" for one that is empty or unsafe.
+func (b base) resolve(reference string) string {
+	reference = lineBreaks.Replace(strings.TrimSpace(reference))
+	if reference == "" || reference[0] == '#' && !b.isStated() {
+		return ""
+	}
+	if end := strings.IndexAny(reference, ":/?#"); end > 0 && reference[end] == ':' {
+		if scheme := strings.ToLower(reference[:end]); slices.Contains(schemes, scheme) {
+			return scheme + reference[end:]
+		}
+		return ""
+	}
+	relative, err := url.Parse(reference)
+	switch {
+	case err != nil:
+		return ""
+	case b.url == nil:
+		return reference
+	}
+	return b.url.ResolveReference(relative).String()
+}
+
+// unlessFeed drops a link to the feed itself, which some publishers give for want of a page.
+func (b base) unlessFeed(link string) string {
+	if link == b.feedURL && !strings.HasSuffix(link, "/") {
+		return ""
+	}
+	return link
+}
+
+// webAddress returns an id that is an HTTP address, and "" for any other.
+func webAddress(id string) string {
+	if strings.HasPrefix(id, "https://") || strings.HasPrefix(id, "http://") {
+		return base{}.resolve(id)
+	}
+	return ""
+}

@@ -1,0 +1,71 @@
+package htmltext
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/microcosm-cc/bluemonday"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/feedwire/feedwire/shared/feed/internal/markup"
+)
+
+var policy = sync.OnceValue(func() *bluemonday.Policy {
+	p := bluemonday.UGCPolicy()
+	p.RequireNoFollowOnLinks(false)
+	p.AllowAttrs("src").OnElements("audio", "video", "source")
+	p.AllowAttrs("controls").OnElements("audio", "video")
+	p.AllowAttrs("poster").Matching(regexp.MustCompile(`^https?://`)).OnElements("video")
+	p.AllowAttrs("type").OnElements("source")
+	// The stock pattern loses any description with a colon or a question mark.
+	p.AllowAttrs("alt").OnElements("img")
+	return p
+})
+
+// Sanitise returns balanced HTML with nothing that can run, its addresses
+// passed through resolve, and the address of its first picture.
+func Sanitise(page string, resolve func(string) string) (safe, image string) {
+	nodes, err := html.ParseFragment(strings.NewReader(page), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+	if err != nil { // Nested too deeply for the parser: the words are still worth having.
+		return FromPlain(Plain(page)), ""
+	}
+	root := &html.Node{Type: html.DocumentNode}
+	for _, node := range nodes {
+		root.AppendChild(node)
+	}
+	for node := range root.Descendants() {
+		for i, attribute := range node.Attr {
+			switch attribute.Key {
+			case "href", "src", "poster", "cite":
+				node.Attr[i].Val = resolve(attribute.Val)
+				if image == "" && attribute.Key == "src" && isPicture(node) {
+					image = node.Attr[i].Val
+				}
+			}
+		}
+	}
+	var balanced strings.Builder
+	if err := html.Render(&balanced, root); err != nil {
+		return FromPlain(Plain(page)), image
+	}
+	return strings.TrimSpace(markup.Clean(policy().Sanitize(balanced.String()))), image
+}
+
+// isPicture tells an illustration from a tracking pixel or an emoji.
+func isPicture(node *html.Node) bool {
+	for _, attribute := range node.Attr {
+		tiny := (attribute.Key == "width" || attribute.Key == "height") && len(strings.TrimSuffix(attribute.Val, "px")) == 1
+		emoji := attribute.Key == "class" && (strings.Contains(attribute.Val, "emoji") || strings.Contains(attribute.Val, "smiley"))
+		if tiny || emoji {
+			return false
+		}
+	}
+	return node.DataAtom == atom.Img
+}
+
+// FromPlain returns HTML that shows the text with its line breaks.
+func FromPlain(text string) string {
+	return strings.ReplaceAll(html.EscapeString(text), "\n", "<br/>")
+}
