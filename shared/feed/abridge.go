@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 
@@ -86,7 +87,7 @@ type span struct{ from, to int }
 
 func splitXML(body []byte, expectedItems int) split {
 	var o outline
-	if o.findRoot(body) != nil || o.hasDoctype {
+	if o.findRoot(body) != nil || o.hasDoctype || o.mayBeNoFeed() {
 		return split{}
 	}
 	doc := split{items: make([]span, 0, max(expectedItems+4, 32))}
@@ -112,7 +113,7 @@ func splitJSON(body []byte) split {
 	}
 	doc := split{items: make([]span, len(o.items)), separator: ","}
 	for _, member := range o.envelope {
-		isAuthor := len(member.Key) >= 6 && member.Key[0]|0x20 == 'a' // Keys match in any case.
+		isAuthor := bytes.EqualFold(member.Key, []byte("author")) || bytes.EqualFold(member.Key, []byte("authors"))
 		doc.addToEnvelope(mix(xxh3.Hash(member.Key), xxh3.Hash(member.Value)), isAuthor)
 	}
 	for i, item := range o.items {

@@ -29,20 +29,23 @@ func baseOf(feedURL string) base {
 // isStated reports whether the document itself gave the base.
 func (b base) isStated() bool { return b.url != nil && b.feedURL == "" }
 
+// maxBaseLength keeps a base, which every link repeats, from multiplying a document's size.
+const maxBaseLength = 1024
+
 // at returns the base that an xml:base or an article's address sets.
 func (b base) at(reference string) base {
 	address, err := url.Parse(b.resolve(reference))
-	if err != nil || address.Host == "" {
+	if err != nil || address.Host == "" || len(address.Host)+len(address.Path)+len(address.RawQuery) > maxBaseLength {
 		return b
 	}
 	return base{url: address}
 }
 
-var lineBreaks = strings.NewReplacer("\n", "", "\t", "", " ", "%20")
+var whiteSpace = strings.NewReplacer("\n", "", "\t", "", " ", "%20")
 
 // resolve returns an absolute address where it can, and "" for one that is empty or unsafe.
 func (b base) resolve(reference string) string {
-	reference = lineBreaks.Replace(strings.TrimSpace(reference))
+	reference = whiteSpace.Replace(strings.TrimSpace(reference))
 	if reference == "" || reference[0] == '#' && !b.isStated() {
 		return ""
 	}
@@ -64,7 +67,7 @@ func (b base) resolve(reference string) string {
 
 // unlessFeed drops a link to the feed itself, which some publishers give for want of a page.
 func (b base) unlessFeed(link string) string {
-	if link == b.feedURL && !strings.HasSuffix(link, "/") {
+	if page, _, _ := strings.Cut(link, "#"); page != "" && page == b.feedURL && !strings.HasSuffix(page, "/") {
 		return ""
 	}
 	return link

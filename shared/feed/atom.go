@@ -13,7 +13,7 @@ func (r *reader) readAtom(parsed *atom.Feed) {
 	f.Image = cmp.Or(v.address(parsed.Logo), v.address(parsed.Icon))
 	authors := r.atomNames(parsed.Authors)
 	f.Author = cmp.Or(authors...)
-	r.completeFeed(extensions{parsed.Extensions, v})
+	r.completeFeed(r.extensions(parsed.Extensions))
 
 	f.Entries = make([]Entry, 0, len(parsed.Entries))
 	for position, entry := range parsed.Entries {
@@ -43,7 +43,7 @@ func (r *reader) atomEntry(position int, entry *atom.Entry) *Entry {
 	for _, category := range entry.Categories {
 		e.categories = append(e.categories, cmp.Or(v.label(category.Label), v.label(category.Term)))
 	}
-	r.completeEntry(e, extensions{entry.Extensions, v})
+	r.completeEntry(e, r.extensions(entry.Extensions))
 	e.URL = cmp.Or(e.URL, webAddress(e.GUID))
 	return e
 }

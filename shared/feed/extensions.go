@@ -11,6 +11,11 @@ import (
 type extensions struct {
 	byPrefix ext.Extensions
 	values   values
+	home     base // The document's, to keep its address out of items.
+}
+
+func (r *reader) extensions(byPrefix ext.Extensions) extensions {
+	return extensions{byPrefix: byPrefix, values: r.values, home: r.base}
 }
 
 func (x extensions) all(prefix, name string) []ext.Extension { return x.byPrefix[prefix][name] }
@@ -83,7 +88,7 @@ func (x extensions) publicValue(elements []ext.Extension) any {
 }
 
 func (x extensions) publicElement(element ext.Extension) any {
-	text := x.values.text(element.Value)
+	text := x.home.unlessFeed(x.values.text(element.Value))
 	if len(element.Attrs)+len(element.Children) == 0 {
 		return text
 	}
@@ -93,7 +98,7 @@ func (x extensions) publicElement(element ext.Extension) any {
 		if (name == "url" || name == "href") && !strings.Contains(attribute, ":") {
 			attribute = x.values.address(number)
 		}
-		fields[AttributeMark+strings.Replace(name, colon, ":", 1)] = attribute
+		fields[AttributeMark+strings.Replace(name, colon, ":", 1)] = x.home.unlessFeed(attribute)
 	}
 	for name, children := range element.Children {
 		fields[strings.Replace(name, colon, ":", 1)] = x.publicValue(children)

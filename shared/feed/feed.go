@@ -62,7 +62,8 @@ type Feed struct {
 	Entries     []Entry // In document order.
 	Tombstones  []Tombstone
 
-	notes []note
+	blanks []int // The positions of the empty items, which are not among Entries.
+	notes  []note
 }
 
 // Hints are the publisher's wishes about how often to be fetched.

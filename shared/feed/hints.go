@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,4 +57,35 @@ func skipDays(texts []string) []time.Weekday {
 		return nil
 	}
 	return days
+}
+
+// String describes the hints in words.
+func (h Hints) String() string {
+	var wishes []string
+	if h.TTL > 0 {
+		wishes = append(wishes, "may be cached for "+inWords(h.TTL))
+	}
+	if h.UpdatePeriod > 0 {
+		wishes = append(wishes, "updated every "+inWords(h.UpdatePeriod))
+	}
+	if len(h.SkipHours) > 0 {
+		wishes = append(wishes, "skip the UTC hours "+strings.Join(mapped(h.SkipHours, strconv.Itoa), ", "))
+	}
+	if len(h.SkipDays) > 0 {
+		wishes = append(wishes, "skip "+strings.Join(mapped(h.SkipDays, time.Weekday.String), ", "))
+	}
+	if h.Finished {
+		wishes = append(wishes, "finished")
+	}
+	return strings.Join(wishes, "; ")
+}
+
+func inWords(period time.Duration) string {
+	switch {
+	case period%day == 0:
+		return fmt.Sprintf("%dd", period/day)
+	case period%time.Hour == 0:
+		return fmt.Sprintf("%dh", period/time.Hour)
+	}
+	return fmt.Sprintf("%dm", max(1, period/time.Minute))
 }

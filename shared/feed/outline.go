@@ -27,6 +27,7 @@ type outline struct {
 	format        string
 	root, channel markup.Token
 	hasDoctype    bool
+	rootScope     *scope // Made only if an item has a prefix.
 }
 
 // formatOf returns the format that a tag is the root of, or "".
@@ -58,22 +59,26 @@ func (o *outline) findRoot(data []byte) error {
 				return ErrWebPage
 			}
 			if first == nil {
-				first = t.Name
+				if first = t.Name; !isHTMLName(first) {
+					return whyNoFeed(data, first)
+				}
 			}
 		}
 	}
 	return whyNoFeed(data, first)
 }
 
+func isHTMLName(name []byte) bool { return atom.Lookup(bytes.ToLower(name)) != 0 }
+
 func whyNoFeed(data, firstTag []byte) error {
 	kind, _, _ := strings.Cut(http.DetectContentType(data), ";")
 	switch {
 	case !strings.HasPrefix(kind, "text/"):
 		return fmt.Errorf("this is a binary file (%s), not a feed", kind)
-	case kind == "text/html" || atom.Lookup(bytes.ToLower(firstTag)) != 0:
-		return ErrWebPage
-	case firstTag != nil:
+	case firstTag != nil && !isHTMLName(firstTag):
 		return fmt.Errorf("this is XML but not a feed: its root element is %q", excerpt(string(firstTag)))
+	case firstTag != nil || kind == "text/html":
+		return ErrWebPage
 	case kind == "text/xml":
 		return errTruncated
 	}
@@ -93,7 +98,8 @@ func (o *outline) walk(visit func(element *markup.Element, isItem bool)) error {
 	}
 	var t markup.Token
 	var element markup.Element
-	for items, closed := 0, o.root.SelfClosed; !closed; {
+	items := 0
+	for closed := o.root.SelfClosed; !closed; {
 		switch {
 		case !o.scanner.Next(&t):
 			if o.scanner.GaveUp() {
@@ -103,6 +109,7 @@ func (o *outline) walk(visit func(element *markup.Element, isItem bool)) error {
 		case t.Kind == markup.End:
 			closed = bytes.EqualFold(t.Name, o.root.Name)
 		case t.Kind != markup.Start:
+		case o.format == formatRSS && t.Is("items"): // A wrapper that some publishers invent.
 		case o.format == formatRSS && t.Is("channel"):
 			if o.channel.Name == nil {
 				o.channel = t
@@ -121,15 +128,30 @@ func (o *outline) walk(visit func(element *markup.Element, isItem bool)) error {
 	if o.format == formatRSS && o.channel.Name == nil {
 		return errNoChannel
 	}
+	if items == 0 && o.mayBeNoFeed() {
+		return errors.New("this is XML but not a feed: its <feed> has neither entries nor the Atom namespace")
+	}
 	return nil
 }
 
+// mayBeNoFeed is true of a root that only its entries can show to be Atom.
+func (o *outline) mayBeNoFeed() bool {
+	return o.root.Is("feed") && !bytes.Contains(o.root.Body, []byte("/Atom")) && !bytes.Contains(o.root.Body, []byte("/atom"))
+}
+
 func (o *outline) isItem(t *markup.Token) bool {
-	name, parent := "item", &o.channel
+	name, ownPrefix := "item", corePrefix
 	if o.format == formatAtom {
-		name, parent = "entry", &o.root
+		name, ownPrefix = "entry", "atom"
 	}
-	return t.Is(name) && (len(t.Prefix()) == 0 || bytes.Equal(t.Prefix(), parent.Prefix()))
+	if !t.Is(name) || len(t.Prefix()) == 0 {
+		return t.Is(name)
+	}
+	if o.rootScope == nil {
+		o.rootScope = new(scope).enterCore(&o.root)
+	}
+	prefix := o.rootScope.enter(t).usual(t.Prefix())
+	return prefix == corePrefix || prefix == ownPrefix
 }
 
 // item reads an item. One that is left open runs to the next, or to the end of the feed.

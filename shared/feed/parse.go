@@ -62,11 +62,12 @@ type reader struct {
 	values values // XML only.
 }
 
-// add keeps an entry, unless there is nothing in it to announce.
+// add sets an entry aside if there is nothing in it to announce.
 func (r *reader) add(entry *Entry) {
 	entry.URL = r.base.unlessFeed(entry.URL)
 	if entry.GUID == "" && entry.URL == "" && entry.Title == "" && len(entry.Enclosures) == 0 && entry.body().isEmpty() {
-		r.feed.note("empty items are ignored", "")
+		r.feed.note("empty items are never announced", "")
+		r.feed.blanks = append(r.feed.blanks, entry.Position)
 		return
 	}
 	r.feed.Entries = append(r.feed.Entries, *entry)

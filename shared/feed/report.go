@@ -8,22 +8,30 @@ type Report struct {
 	Hub      string   `json:"hub"`
 	Items    []Item   `json:"items"` // In document order.
 	Warnings []string `json:"warnings"`
+
+	// FoundAt is the feed's address, for the caller to set if a web page led to it.
+	FoundAt string `json:"found_at,omitempty"`
 }
 
-// Report describes the feed with all its items. Its lists are never nil.
+// Report describes the feed with all its items, the empty ones too. Its lists are never nil.
 func (f *Feed) Report() Report {
 	report := Report{
 		Format:   f.Format,
 		Title:    f.Title,
 		Link:     f.Link,
-		Items:    make([]Item, len(f.Entries)),
+		Items:    make([]Item, 0, len(f.Entries)+len(f.blanks)),
 		Warnings: append([]string{}, f.Warnings()...),
 	}
 	if len(f.Hubs) > 0 {
 		report.Hub = f.Hubs[0]
 	}
+	blanks := f.blanks
 	for i := range f.Entries {
-		report.Items[i] = f.Entries[i].Item()
+		for ; len(blanks) > 0 && blanks[0] < f.Entries[i].Position; blanks = blanks[1:] {
+			report.Items = append(report.Items, Item{})
+		}
+		report.Items = append(report.Items, f.Entries[i].Item())
 	}
+	report.Items = append(report.Items, make([]Item, len(blanks))...)
 	return report
 }

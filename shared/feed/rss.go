@@ -22,7 +22,7 @@ func (r *reader) readRSS(channel *rss.Feed) {
 	f.Hints.TTL = time.Duration(smallNumber(v.text(channel.TTL))) * time.Minute
 	f.Hints.SkipHours = skipHours(mapped(channel.SkipHours, v.text))
 	f.Hints.SkipDays = skipDays(mapped(channel.SkipDays, v.text))
-	r.completeFeed(extensions{channel.Extensions, v})
+	r.completeFeed(r.extensions(channel.Extensions))
 
 	f.Entries = make([]Entry, 0, len(channel.Items))
 	for position, item := range channel.Items {
@@ -32,7 +32,7 @@ func (r *reader) readRSS(channel *rss.Feed) {
 
 func (r *reader) rssEntry(position int, item *rss.Item) *Entry {
 	v := r.values
-	x := extensions{item.Extensions, v}
+	x := r.extensions(item.Extensions)
 	e := &Entry{
 		Position: position,
 		Title:    v.label(item.Title),

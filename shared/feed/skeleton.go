@@ -164,7 +164,8 @@ func (k *skeleton) extension(prefix, name string, e *markup.Element, in *scope, 
 	if depth >= MaxDepth {
 		k.err = errTooDeep
 	}
-	if !isName(prefix) || !isName(string(e.Local())) || prefix == "rss" || prefix == "xmlns" {
+	takenForRSS := strings.HasPrefix(name, "rss:") || strings.HasPrefix(name, "rdf:") // By gofeed.
+	if !isName(prefix) || !isName(string(e.Local())) || takenForRSS {
 		return
 	}
 	if isProse(prefix, e) || !markup.HasTags(e.Content) {

@@ -16,10 +16,7 @@ const maxLength = 100
 // Placeholders, such as the year 1 or the first instant of 1970, are not dates.
 func Parse(text string) (time.Time, bool) {
 	text = strings.TrimSpace(text)
-	date, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		date, err = time.Parse(time.RFC1123Z, text)
-	}
+	date, err := time.Parse(likelyLayout(text), text)
 	if err != nil {
 		var ok bool
 		if date, ok = parseLoosely(text); !ok {
@@ -31,6 +28,17 @@ func Parse(text string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	return date, true
+}
+
+// likelyLayout spares nearly all dates the slower, loose reading.
+func likelyLayout(text string) string {
+	switch {
+	case strings.HasSuffix(text, " GMT"):
+		return "Mon, 2 Jan 2006 15:04:05 GMT"
+	case strings.IndexByte(text, ',') == 3:
+		return "Mon, 2 Jan 2006 15:04:05 -0700"
+	}
+	return time.RFC3339
 }
 
 var (

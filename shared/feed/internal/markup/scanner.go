@@ -131,12 +131,12 @@ func (s *Scanner) enclosedAt(from int, opener, closer string, kind Kind, t *Toke
 
 func (s *Scanner) declarationAt(from int, t *Token) bool {
 	for i := from + 2; i < len(s.data); i++ {
-		switch c := s.data[i]; c {
+		switch s.data[i] {
 		case '>', '[':
 			*t = Token{Kind: Doctype, From: from, To: i + 1, Body: s.data[from+2 : i]}
 			return true
 		case '"', '\'':
-			i += bytes.IndexByte(s.data[i+1:], c) + 1
+			i = s.closingQuote(i)
 		}
 	}
 	*s.budget -= len(s.data) - from
@@ -154,7 +154,7 @@ func (s *Scanner) tagAt(from, name int, kind Kind, t *Token) bool {
 	}
 	i := nameEnd
 	for ; i < len(data) && data[i] != '<'; i++ {
-		switch c := data[i]; c {
+		switch data[i] {
 		case '>':
 			*t = Token{Kind: kind, From: from, To: i + 1, Name: data[name:nameEnd], Body: data[nameEnd:i]}
 			if data[i-1] == '/' {
@@ -163,12 +163,21 @@ func (s *Scanner) tagAt(from, name int, kind Kind, t *Token) bool {
 			return true
 		case '"', '\'':
 			if data[i-1] == '=' {
-				i += bytes.IndexByte(data[i+1:], c) + 1
+				i = s.closingQuote(i)
 			}
 		}
 	}
 	*s.budget -= i - from
 	return false
+}
+
+// closingQuote takes a quote that is never closed for an ordinary character.
+func (s *Scanner) closingQuote(open int) int {
+	length := bytes.IndexByte(s.data[open+1:], s.data[open])
+	if length < 0 {
+		*s.budget -= len(s.data) - open
+	}
+	return open + length + 1
 }
 
 var endsName = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, '/': true, '>': true, '<': true}

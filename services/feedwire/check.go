@@ -1,0 +1,216 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwire/feedwire/shared/feed"
+	"github.com/feedwire/feedwire/shared/fetch"
+)
+
+func init() { commands = append(commands, newCheckCommand()) }
+
+type checkOptions struct {
+	asJSON    bool
+	base      string
+	allow     []string
+	allowHTTP bool
+}
+
+func newCheckCommand() *cobra.Command {
+	var options checkOptions
+	command := &cobra.Command{
+		Use:   "check URL|FILE",
+		Short: "Show how a feed reads, and what about it will matter",
+		Long:  "Show how a feed reads, and what about it will matter. Given a web page, find its feed.\nNeeds no server and stores nothing. The file - is standard input.",
+		Example: `  feedwire check https://blog.example.org
+  feedwire check feed.xml --url https://blog.example.org/feed.xml --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			var checked checkedFeed
+			var err error
+			if strings.Contains(args[0], "://") {
+				checked, err = options.checkURL(command.Context(), args[0])
+			} else {
+				checked, err = options.checkFile(args[0], command.InOrStdin())
+			}
+			if err != nil {
+				return err
+			}
+			if options.asJSON {
+				return checked.writeJSON(command.OutOrStdout())
+			}
+			return checked.writeText(command.OutOrStdout())
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.asJSON, "json", false, "print every item in full, as JSON")
+	flags.StringVar(&options.base, "url", "", "the `address` that the file came from, for its relative links")
+	flags.StringSliceVar(&options.allow, "allow", nil, "private ranges and `hosts` that may be fetched, as in network.allow")
+	flags.BoolVar(&options.allowHTTP, "allow-http", false, "fetch over plain HTTP, as with allow_http")
+	return command
+}
+
+type checkedFeed struct {
+	*feed.Feed
+	foundAt string // Set if a web page led to the feed.
+}
+
+func (o checkOptions) checkURL(ctx context.Context, address string) (checkedFeed, error) {
+	if o.base != "" {
+		return checkedFeed{}, errors.New("--url is for files: a fetched feed's links resolve against its own address")
+	}
+	allowed, err := fetch.ParseAllowed(o.allow)
+	if err != nil {
+		return checkedFeed{}, fmt.Errorf("--allow: %w", err)
+	}
+	client := fetch.NewClient(allowed)
+	defer client.Close()
+
+	var checked checkedFeed
+	followed := false
+	var source feed.Source
+	checked.Feed, source, err = feed.Find(ctx, address, func(ctx context.Context, next string) ([]byte, feed.Source, error) {
+		request := fetch.Request{URL: next, AllowHTTP: o.allowHTTP}
+		if next != address {
+			request.Home, followed = address, true
+		}
+		return client.Document(ctx, request)
+	})
+	if followed {
+		checked.foundAt = source.URL
+	}
+	return checked, err
+}
+
+func (o checkOptions) checkFile(name string, input io.Reader) (checkedFeed, error) {
+	if o.base != "" {
+		if _, err := fetch.ParseURL(o.base); err != nil {
+			return checkedFeed{}, fmt.Errorf("--url: %w", err)
+		}
+	}
+	if name != "-" {
+		file, err := os.Open(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return checkedFeed{}, fmt.Errorf("there is no file %q: for a web address, begin with https://", name)
+		} else if err != nil {
+			return checkedFeed{}, err
+		}
+		defer file.Close()
+		input = file
+	}
+	body, err := io.ReadAll(io.LimitReader(input, feed.MaxSize+1))
+	if err != nil {
+		return checkedFeed{}, err
+	}
+	source := feed.Source{URL: o.base}
+	parsed, err := feed.Parse(body, source)
+	if errors.Is(err, feed.ErrWebPage) {
+		for _, link := range feed.Discover(body, source) {
+			err = fmt.Errorf("%w\n  it names the feed %s", err, terminalLine(link.URL))
+		}
+	}
+	return checkedFeed{Feed: parsed}, err
+}
+
+func (c checkedFeed) writeJSON(out io.Writer) error {
+	report := c.Report()
+	report.FoundAt = c.foundAt
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+// itemsListed keeps the report on one screen.
+const itemsListed = 10
+
+func (c checkedFeed) writeText(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s\n\n", terminalLine(cmp.Or(c.Title, "(untitled feed)")))
+	for _, row := range [][2]string{
+		{"Found at", c.foundAt},
+		{"Format", map[string]string{"rss": "RSS", "atom": "Atom", "json": "JSON Feed"}[c.Format]},
+		{"Link", c.Link},
+		{"Hub", cmp.Or(strings.Join(c.Hubs, ", "), "none, so changes are found by polling")},
+		{"Hints", c.Hints.String()},
+		{"Items", c.describeItems()},
+	} {
+		if row[1] != "" {
+			fmt.Fprintf(table, "%s\t%s\n", row[0], terminalLine(row[1]))
+		}
+	}
+
+	for i := range min(len(c.Entries), itemsListed) {
+		if i == 0 {
+			fmt.Fprintln(table)
+		}
+		entry, when := &c.Entries[i], "undated"
+		if date := cmp.Or(entry.Published, entry.Modified); !date.IsZero() {
+			when = date.Format("2006-01-02 15:04 MST")
+		}
+		fmt.Fprintf(table, "%s\t%s\n", when, terminalLine(cmp.Or(entry.Title, opening(entry.Text()), "(untitled)")))
+		if entry.URL != "" {
+			fmt.Fprintf(table, "\t%s\n", terminalLine(entry.URL))
+		}
+	}
+	if more := len(c.Entries) - itemsListed; more > 0 {
+		fmt.Fprintf(table, "\t… and %d more, which --json shows\n", more)
+	}
+
+	for i, warning := range c.Warnings() {
+		if i == 0 {
+			fmt.Fprintln(table, "\nWarnings")
+		}
+		fmt.Fprintf(table, "  - %s\n", terminalLine(warning))
+	}
+	return table.Flush()
+}
+
+func (c checkedFeed) describeItems() string {
+	var newest time.Time
+	for i := range c.Entries {
+		if date := cmp.Or(c.Entries[i].Published, c.Entries[i].Modified); date.After(newest) {
+			newest = date
+		}
+	}
+	text := fmt.Sprint(len(c.Entries))
+	if !newest.IsZero() {
+		text += ", the newest from " + newest.Format(time.DateOnly)
+	}
+	if len(c.Tombstones) > 0 {
+		text += fmt.Sprintf("; %d marked as deleted", len(c.Tombstones))
+	}
+	return text
+}
+
+// opening stands in for a missing title.
+func opening(text string) string {
+	const limit = 70
+	if letters := []rune(text); len(letters) > limit {
+		return string(letters[:limit]) + "…"
+	}
+	return text
+}
+
+// terminalLine keeps a publisher's text from moving the cursor or reordering the line.
+func terminalLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return ' '
+		}
+		return r
+	}, text)
+}
