@@ -1,0 +1,107 @@
+package fetch
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+)
+
+func serve(t *testing.T, handler http.HandlerFunc) string {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func gzipped(body []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		zip := gzip.NewWriter(w)
+		_, _ = zip.Write(body)
+		_ = zip.Close()
+	}
+}
+
+func TestGzipUpToTheLimit(t *testing.T) {
+	for _, size := range []int{10, largeBody, largeBody + 1} {
+		want := bytes.Repeat([]byte("a"), size)
+		address := serve(t, gzipped(want))
+		got, _, err := NewClient(Allowed{}).Document(t.Context(), Request{URL: address, MaxSize: size})
+		if err != nil || !bytes.Equal(got, want) {
+			t.Errorf("size %d: got %d bytes, %v", size, len(got), err)
+		}
+		_, _, err = NewClient(Allowed{}).Document(t.Context(), Request{URL: address, MaxSize: size - 1})
+		if err == nil || !strings.Contains(err.Error(), "larger than the limit") {
+			t.Errorf("size %d over the limit: %v", size, err)
+		}
+	}
+}
+
+func TestFailuresNameTheCauseButNotTheURL(t *testing.T) {
+	for want, handler := range map[string]http.HandlerFunc{
+		"404 Not Found": http.NotFound,
+		"cut short": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Length", "100")
+			_, _ = io.WriteString(w, "<rss>")
+		},
+		"more than 10 redirects": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.RequestURI, http.StatusFound) },
+		"bad redirect": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "ftp://localhost/", http.StatusFound)
+		},
+		"gzip data is damaged": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", "gzip")
+			_, _ = io.WriteString(w, "<rss>not compressed</rss>")
+		},
+	} {
+		_, _, err := NewClient(Allowed{}).Document(t.Context(), Request{URL: serve(t, handler) + "/hush?key=hush"})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("error = %v, want one with %q and no secret", err, want)
+		}
+	}
+}
+
+func TestRedirectToAnotherOrigin(t *testing.T) {
+	other := serve(t, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "key="+r.Header.Get("X-Key")) })
+	home := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Key") != "hush" {
+			t.Error("the feed's own origin got no credentials")
+		}
+		http.Redirect(w, r, other, http.StatusMovedPermanently)
+	})
+	req := Request{URL: home, AllowHTTP: true, Credentials: http.Header{"X-Key": {"hush"}}}
+
+	t.Run("is refused even with a connection in the pool", func(t *testing.T) {
+		client := NewClient(Allowed{})
+		if _, err := client.Do(t.Context(), Request{URL: other}); err != nil {
+			t.Fatal(err)
+		}
+		_, err := client.Do(t.Context(), req)
+		if _, refused := errors.AsType[*RefusedError](err); !refused {
+			t.Fatalf("error = %v, want a refusal", err)
+		}
+	})
+	t.Run("drops credentials when it is allowed", func(t *testing.T) {
+		resp, err := NewClient(allow(t, "127.0.0.0/8")).Do(t.Context(), req)
+		if err != nil || string(resp.Body) != "key=" || !resp.Moved || resp.URL != other {
+			t.Fatalf("got %+v, %v", resp, err)
+		}
+	})
+}
+
+func TestRetryAfter(t *testing.T) {
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for value, want := range map[string]time.Duration{
+		"": 0, "soon": 0, "-5": 0, "NaN": 0, "120": 2 * time.Minute, "0.5": time.Second / 2, "1e30": maxRetryAfter,
+		"Fri, 01 Jan 2027 01:00:00 GMT": time.Hour, "Thu, 31 Dec 2026 01:00:00 GMT": 0,
+	} {
+		if got := RetryAfter(http.Header{"Retry-After": {value}}, now); got != want {
+			t.Errorf("RetryAfter(%q) = %v, want %v", value, got, want)
+		}
+	}
+}
