@@ -100,3 +100,8 @@ func (c charset) keepsASCII() bool {
 	_, singleByte := c.encoding.(*charmap.Charmap)
 	return singleByte || c.encoding == unicode.UTF8
 }
+
+// trimStart skips what may precede a document.
+func trimStart(text []byte) []byte {
+	return bytes.TrimLeft(bytes.TrimPrefix(text, []byte(utf8BOM)), " \t\r\n")
+}

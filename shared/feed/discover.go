@@ -21,8 +21,8 @@ type Link struct {
 }
 
 var (
-	commentsAddress = regexp.MustCompile(`(?i)[/=_.-]comments?([/._&?-](feed|rss|atom|default|xml|json)|/?$)|[?&]withcomments=`)
-	commentsTitle   = regexp.MustCompile(`(?i)^comments?( (on|for)\b|$)|\bcomments? (feed|rss|atom|\()|[-–»:|] comments$|\b(recent|latest|all) comments|` +
+	commentsAddress = regexp.MustCompile(`(?i)[/=_.-]comments([/._&?-](feed|rss|atom|default|xml|json)|/?$)|[?&]withcomments=`)
+	commentsTitle   = regexp.MustCompile(`(?i)^comments( (on|for)\b|$)|\bcomments? (feed|rss|atom|\()|[-–»:|] comments$|\b(recent|latest|all) comments|` +
 		`kommentar(e zu|e für|-feed)|(flux|fil) des commentaires|commentaires (sur|pour)|feed de (los )?coment[aá]rios|comentarios (en|para)|feed dei commenti`)
 	feedAddress = regexp.MustCompile(`(?i)(/(feed|rss2?|atom)/?|\.(rss|atom)|/(feed|rss2?|atom|index)\.xml|/feed\.json)(\?.*)?$`)
 )

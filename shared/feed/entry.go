@@ -74,11 +74,15 @@ func (e *Entry) Item() Item {
 	return item
 }
 
+// maxInheritedAuthors keeps a list that every item repeats from multiplying a document's size.
+const maxInheritedAuthors = 20
+
 func (e *Entry) authorNames() []string {
 	x := e.extensions
 	// An RSS author is often only a mailbox, so dc:creator comes first.
 	for _, names := range [][]string{
-		x.labels("dc", "creator"), e.authors, x.labels("atom", "author"), x.labels("itunes", "author"), e.inheritedAuthors,
+		x.labels("dc", "creator"), e.authors, x.labels("atom", "author"), x.labels("itunes", "author"),
+		e.inheritedAuthors[:min(len(e.inheritedAuthors), maxInheritedAuthors)],
 	} {
 		if names = distinct(slices.Clone(names)); names != nil {
 			return names

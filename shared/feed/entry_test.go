@@ -18,6 +18,8 @@ func TestTitles(t *testing.T) {
 		rssItem(`<title><![CDATA[It&#8217;s spring]]></title>`):               "It’s spring",
 		rssItem(`<title>It&#146;s spring</title>`):                            "It’s spring",
 		rssItem(`<title>1 < 2 and Vec&lt;T&gt;</title>`):                      "1 < 2 and Vec<T>",
+		rssItem(`<title>Why &lt;br> matters</title>`):                         "Why <br> matters",
+		rssItem(`<title>One&lt;br>two</title>`):                               "One two",
 		rssItem(`<title>Why &lt;table&gt; suits</title>`):                     "Why <table> suits",
 		rssItem(`<title>The &lt;em&gt;old&lt;/em&gt; pear</title>`):           "The old pear",
 		rssItem("<title>\n The <b>old</b>\n pear </title>"):                   "The old pear",
@@ -124,6 +126,8 @@ func TestContentIsSafeAndAbsolute(t *testing.T) {
 	expect(t, item.Content, "<p>\n"+`a <a href="https://blog.example.org/posts/1/#note">b</a><img src="https://blog.example.org/p.gif" width="1"/>`+
 		`<img src="https://blog.example.org/posts/1/bay.jpg" alt="Bay: new?"/><b>open</b></p>`)
 	expect(t, item.Image, "https://blog.example.org/posts/1/bay.jpg")
+	expect(t, onlyEntry(t, rssItem(`<description><iframe src="//tube.example/1">x</iframe></description>`)).Item().Content,
+		`<a href="https://tube.example/1">https://tube.example/1</a>`)
 	expect(t, onlyEntry(t, atomEntry("<content>&lt;b>\nx</content>")).Item().Content, "&lt;b&gt;<br/>x")
 	expect(t, onlyEntry(t, rssItem(`<description>`+strings.Repeat("&lt;div>", 1000)+`Deep.</description>`)).Item().Content, "Deep.")
 }

@@ -13,7 +13,7 @@ const (
 	MaxItems = 50_000
 	MaxDepth = jsonscan.MaxDepth // Of elements, or of JSON values. HTML content does not count.
 
-	maxFields = 3_000_000 // Elements and attributes, which cost far more in memory than in bytes.
+	maxFields = 2_000_000 // Elements and attributes, which cost far more in memory than in bytes.
 )
 
 // ErrWebPage is returned for HTML, in which Discover may find feeds.

@@ -1,4 +1,9 @@
 // Package feed turns the bytes of an RSS, Atom or JSON feed into items.
+//
+// A document is decoded to UTF-8 (charset.go) and cut into its envelope and
+// items (outline.go). Abridge stops there, and hashes the pieces. Parse gives
+// gofeed a mended skeleton of them (skeleton.go), and reads entries from what
+// gofeed returns (rss.go, atom.go, json.go).
 package feed
 
 import "time"

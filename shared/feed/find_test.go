@@ -15,15 +15,15 @@ func announce(href, title string) string {
 
 func TestDiscover(t *testing.T) {
 	for page, want := range map[string][]string{
-		announce("/feed/", "Posts") + announce("/feed/", "Again") + `<a href="/rss">RSS</a>`:       {"/feed/"},
-		`<base href="/blog/"><LINK REL="Alternate Home" TYPE="application/atom+xml" HREF=a.xml>`:   {"/blog/a.xml"},
-		announce("/comments/feed/", "") + announce("/?feed=comments-rss2", ""):                     nil,
-		announce("/1/feed/", "Blog » Peas Comments Feed") + announce("/c", "Comments on: Peas"):    nil,
-		announce("/feeds/1/comments/default", "") + announce("/commentary/feed", "Comment pieces"): {"/commentary/feed"},
-		`<link rel="alternate" type="application/json" href="/wp-json/wp/v2/pages/2">`:             nil,
-		`<link rel="alternate" type="application/json" href="/feed.json">`:                         {"/feed.json"},
-		`<a href="https://far.example/feed">Friend</a><a href="/index.xml">RSS</a>`:                {"/index.xml"},
-		announce("javascript:x()", "") + announce("", ""):                                          nil,
+		announce("/feed/", "Posts") + announce("/feed/", "Again") + `<a href="/rss">RSS</a>`:     {"/feed/"},
+		`<base href="/blog/"><LINK REL="Alternate Home" TYPE="application/atom+xml" HREF=a.xml>`: {"/blog/a.xml"},
+		announce("/comments/feed/", "") + announce("/?feed=comments-rss2", ""):                   nil,
+		announce("/1/feed/", "Blog » Peas Comments Feed") + announce("/c", "Comments on: Peas"):  nil,
+		announce("/feeds/1/comments/default", "") + announce("/comment/feed", "Comment pieces"):  {"/comment/feed"},
+		`<link rel="alternate" type="application/json" href="/wp-json/wp/v2/pages/2">`:           nil,
+		`<link rel="alternate" type="application/json" href="/feed.json">`:                       {"/feed.json"},
+		`<a href="https://far.example/feed">Friend</a><a href="/index.xml">RSS</a>`:              {"/index.xml"},
+		announce("javascript:x()", "") + announce("", ""):                                        nil,
 	} {
 		var got []string
 		for _, link := range feed.Discover([]byte(page), source) {

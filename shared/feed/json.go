@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,60 +14,6 @@ import (
 	"github.com/feedwire/feedwire/shared/feed/internal/jsonscan"
 	"github.com/feedwire/feedwire/shared/feed/internal/markup"
 )
-
-// jsonOutline is the top level of a JSON Feed, which Parse and Abridge share.
-type jsonOutline struct {
-	envelope []jsonscan.Member
-	items    []jsonscan.Member
-	listAt   int // The offset that those of the items count from.
-}
-
-var errNotJSONFeed = errors.New("this is JSON but not a JSON Feed, perhaps an error message: it lacks a jsonfeed.org version or a list of items")
-
-func jsonStart(text []byte) []byte {
-	return bytes.TrimLeft(bytes.TrimPrefix(text, []byte(utf8BOM)), " \t\r\n")
-}
-
-func isJSON(text []byte) bool {
-	text = jsonStart(text)
-	if bytes.HasPrefix(text, []byte("[")) { // Unless it is a log line, printed before an XML feed.
-		return bytes.HasSuffix(bytes.TrimSpace(text), []byte("]"))
-	}
-	return bytes.HasPrefix(text, []byte("{"))
-}
-
-func outlineJSON(text []byte) (jsonOutline, error) {
-	var o jsonOutline
-	var list []byte
-	object, versioned := jsonStart(text), false
-	err := jsonscan.Each(object, func(member jsonscan.Member) bool {
-		if string(member.Key) == "items" && member.Value[0] == '[' && list == nil {
-			list, o.listAt = member.Value, len(text)-len(object)+member.From
-		} else {
-			versioned = versioned || string(member.Key) == "version" && bytes.Contains(member.Value, []byte("jsonfeed.org"))
-			o.envelope = append(o.envelope, member)
-		}
-		return len(o.envelope) <= maxEnvelope
-	})
-	if err == nil && (!versioned || list == nil) {
-		return o, errNotJSONFeed
-	}
-	if err == nil {
-		err = jsonscan.Each(list, func(item jsonscan.Member) bool {
-			o.items = append(o.items, item)
-			return len(o.items) <= MaxItems
-		})
-	}
-	switch {
-	case errors.Is(err, jsonscan.ErrTruncated):
-		return o, errTruncated
-	case errors.Is(err, jsonscan.ErrTooDeep):
-		return o, errTooDeep
-	case len(o.items) > MaxItems:
-		return o, errTooManyItems
-	}
-	return o, err
-}
 
 func (r *reader) readJSON(text []byte) error {
 	o, err := outlineJSON(text)
@@ -88,8 +33,10 @@ func (r *reader) readJSON(text []byte) error {
 	f.Image = r.jsonAddress(parsed.Icon, parsed.Favicon)
 	f.Hints.Finished = parsed.Expired
 	for _, hub := range decodeMembers[struct{ Hubs []struct{ Type, URL string } }](r, o.envelope).Hubs {
-		if strings.EqualFold(hub.Type, "WebSub") || strings.EqualFold(hub.Type, "PubSubHubbub") {
+		if kind := strings.ToLower(jsonText(hub.Type)); kind == "websub" || kind == "pubsubhubbub" {
 			f.Hubs = append(f.Hubs, r.jsonAddress(hub.URL))
+		} else {
+			f.note("hubs that are not WebSub are ignored", hub.Type)
 		}
 	}
 	f.Hubs = distinct(f.Hubs)
@@ -194,42 +141,4 @@ func jsonNames(authors []*jsonfeed.Author, author *jsonfeed.Author) []string {
 		}
 		return jsonLabel(author.Name)
 	}))
-}
-
-// publicJSONExtensions files "_shop": {"price": 5} as shop.price = "5".
-func publicJSONExtensions(members []jsonscan.Member) Extensions {
-	var public Extensions
-	for _, member := range members {
-		decoder := json.NewDecoder(bytes.NewReader(member.Value))
-		decoder.UseNumber()
-		var decoded any
-		if decoder.Decode(&decoded) != nil {
-			continue
-		}
-		decoded = withStringLeaves(decoded)
-		fields, isObject := decoded.(map[string]any)
-		if !isObject {
-			fields = map[string]any{"value": decoded}
-		}
-		if public == nil {
-			public = Extensions{}
-		}
-		public[markup.Clean(string(member.Key[1:]))] = fields
-	}
-	return public
-}
-
-func withStringLeaves(decoded any) any {
-	switch decoded := decoded.(type) {
-	case nil:
-		return ""
-	case []any:
-		return mapped(decoded, withStringLeaves)
-	case map[string]any:
-		for key, field := range decoded {
-			decoded[key] = withStringLeaves(field)
-		}
-		return decoded
-	}
-	return markup.Clean(fmt.Sprint(decoded))
 }

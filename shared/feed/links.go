@@ -2,7 +2,6 @@ package feed
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -49,22 +48,4 @@ func (vs values) enclosure(address, kind, length string) Enclosure {
 
 func distinctFiles(files []Enclosure) []Enclosure {
 	return distinctBy(files, func(file Enclosure) string { return file.URL })
-}
-
-func distinct(texts []string) []string {
-	return distinctBy(texts, func(text string) string { return text })
-}
-
-// distinctBy drops, in place, the elements whose key is empty or repeated.
-func distinctBy[T any](list []T, key func(T) string) []T {
-	seen := map[string]bool{"": true}
-	list = slices.DeleteFunc(list, func(element T) bool {
-		repeated := seen[key(element)]
-		seen[key(element)] = true
-		return repeated
-	})
-	if len(list) == 0 {
-		return nil
-	}
-	return list
 }

@@ -75,15 +75,15 @@ func whyNoFeed(data, firstTag []byte) error {
 	switch {
 	case !strings.HasPrefix(kind, "text/"):
 		return fmt.Errorf("this is a binary file (%s), not a feed", kind)
+	case !bytes.HasPrefix(trimStart(data), []byte("<")):
+		// The text is not quoted, since error pages repeat the address that was asked for.
+		return errors.New("this is plain text, not a feed, which would begin with < or {")
 	case firstTag != nil && !isHTMLName(firstTag):
 		return fmt.Errorf("this is XML but not a feed: its root element is %q", excerpt(string(firstTag)))
 	case firstTag != nil || kind == "text/html":
 		return ErrWebPage
-	case kind == "text/xml":
-		return errTruncated
 	}
-	// The text is not quoted, since error pages repeat the address that was asked for.
-	return errors.New("this is plain text, not a feed")
+	return errTruncated
 }
 
 // walk visits the children of the root and of the channel.
@@ -168,4 +168,8 @@ func (o *outline) item(start *markup.Token) markup.Element {
 	}
 	item.Content = o.data[start.To:item.To]
 	return item
+}
+
+func changesOnEveryBuild(t *markup.Token) bool {
+	return t.Is("lastBuildDate") || t.Is("pubDate") || t.Is("updated") || t.Is("modified") || t.Is("date")
 }

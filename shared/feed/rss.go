@@ -78,11 +78,3 @@ func personName(text string) string {
 	}
 	return text
 }
-
-func mapped[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, element := range list {
-		converted[i] = convert(element)
-	}
-	return converted
-}

@@ -2,6 +2,8 @@ package feed
 
 import (
 	"bytes"
+	"encoding/base64"
+	"html"
 	"strconv"
 	"strings"
 
@@ -78,4 +80,29 @@ func (v value) prose() prose {
 		p.source = v.text()
 	}
 	return p
+}
+
+// textOf reads an element's text type. Where there is a choice of types, the default is plain.
+func textOf(e *markup.Element, in *scope, typed bool) value {
+	v := value{raw: bytes.TrimSpace(e.Content), scope: in}
+	if !typed {
+		return v
+	}
+	switch kind := strings.ToLower(string(e.Attribute("type"))); {
+	case strings.Contains(kind, "xhtml"):
+		v.kind = xhtmlText
+	case strings.Contains(kind, "html"):
+		v.kind = htmlText
+	case kind == "" && bytes.Contains(v.raw, []byte("</")), kind == "" && !e.Is("title") && bytes.Contains(v.raw, []byte("&lt;/")):
+		// Publishers forget the type, and a closing tag gives that away.
+	case kind == "", kind == "text", kind == "plain", strings.HasPrefix(kind, "text/"):
+		v.kind = plainText
+	case strings.Contains(kind, "/") && !strings.Contains(kind, "xml"):
+		v.kind = binaryData
+	}
+	if string(e.Attribute("mode")) == "base64" { // Atom 0.3.
+		decoded, _ := base64.StdEncoding.DecodeString(string(v.raw)) // Keeps what precedes a fault.
+		v.raw = []byte(html.EscapeString(string(decoded)))
+	}
+	return v
 }

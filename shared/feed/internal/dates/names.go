@@ -3,6 +3,7 @@ package dates
 import (
 	"strings"
 	"time"
+	_ "time/tzdata" // So that a date reads alike on every machine.
 )
 
 // months knows the names that a server's locale leaks into its feed.
@@ -20,7 +21,7 @@ var months = func() map[string]time.Month {
 		"sep sept september septembre septiembre settembre set setembro сентября сентябрь сен września wrz eylül eyl",
 		"oct october oktober okt octobre octubre ottobre ott outubro out октября октябрь окт października paź ekim eki",
 		"nov november novembre noviembre novembro ноября ноябрь ноя listopada lis kasım kas",
-		"dec december dezember dez décembre decembre déc diciembre dic dicembre dezembro desember des декабря декабрь дек grudnia gru aralık ara",
+		"dec december dezember dez décembre déc diciembre dic dicembre dezembro desember des декабря декабрь дек grudnia gru aralık ara",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			byName[name] = time.Month(i + 1)
@@ -55,7 +56,7 @@ var seasonalZones = map[string]string{
 
 func zoneNamed(name string) *time.Location {
 	if path, ok := seasonalZones[name]; ok {
-		zone, _ := time.LoadLocation(path) // Without a zone database, the name is unknown.
+		zone, _ := time.LoadLocation(path) // These paths are in the embedded database.
 		return zone
 	}
 	return zones[name]

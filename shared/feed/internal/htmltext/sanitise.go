@@ -36,6 +36,9 @@ func Sanitise(page string, resolve func(string) string) (safe, image string) {
 		root.AppendChild(node)
 	}
 	for node := range root.Descendants() {
+		if node.DataAtom == atom.Iframe {
+			turnIntoLink(node, resolve)
+		}
 		for i, attribute := range node.Attr {
 			switch attribute.Key {
 			case "href", "src", "poster", "cite":
@@ -51,6 +54,18 @@ func Sanitise(page string, resolve func(string) string) (safe, image string) {
 		return FromPlain(Plain(page)), image
 	}
 	return strings.TrimSpace(markup.Clean(policy().Sanitize(balanced.String()))), image
+}
+
+// turnIntoLink keeps an embedded player, often all that a post holds, within reach.
+func turnIntoLink(frame *html.Node, resolve func(string) string) {
+	for _, attribute := range frame.Attr {
+		if address := resolve(attribute.Val); attribute.Key == "src" && address != "" {
+			frame.Data, frame.DataAtom, frame.Attr = "a", atom.A, []html.Attribute{{Key: "href", Val: address}}
+			frame.FirstChild, frame.LastChild = nil, nil
+			frame.AppendChild(&html.Node{Type: html.TextNode, Data: address})
+			return
+		}
+	}
 }
 
 // isPicture tells an illustration from a tracking pixel or an emoji.

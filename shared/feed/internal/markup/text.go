@@ -59,6 +59,8 @@ func Unescape(text string) string {
 
 func entity(reference string) (string, bool) {
 	switch reference {
+	case "":
+		return "", false
 	case "&lt;":
 		return "<", true
 	case "&gt;":
@@ -72,7 +74,7 @@ func entity(reference string) (string, bool) {
 	}
 	// A semicolon that is left over was not part of an entity.
 	decoded := html.UnescapeString(reference)
-	return decoded, reference != "" && !strings.HasSuffix(decoded, ";") && strings.Count(reference, "&") == 1
+	return decoded, !strings.HasSuffix(decoded, ";") && strings.Count(reference, "&") == 1
 }
 
 // Clean drops control characters and non-characters, replaces invalid UTF-8,
