@@ -3,6 +3,13 @@
 package accounts
 
 import (
+	"github.com/feedwire/feedwire/services/publisher/accounts/bluesky"
+	"github.com/feedwire/feedwire/services/publisher/accounts/discord"
+	"github.com/feedwire/feedwire/services/publisher/accounts/mastodon"
+	"github.com/feedwire/feedwire/services/publisher/accounts/matrix"
+	"github.com/feedwire/feedwire/services/publisher/accounts/ntfy"
+	"github.com/feedwire/feedwire/services/publisher/accounts/slack"
+	"github.com/feedwire/feedwire/services/publisher/accounts/telegram"
 	"github.com/feedwire/feedwire/services/publisher/accounts/webhook"
 	"github.com/feedwire/feedwire/services/publisher/network"
 )
@@ -11,6 +18,13 @@ import (
 func All() []network.Network {
 	return []network.Network{
 		webhook.Network,
+		mastodon.Network,
+		bluesky.Network,
+		telegram.Network,
+		discord.Network,
+		slack.Network,
+		matrix.Network,
+		ntfy.Network,
 	}
 }
 

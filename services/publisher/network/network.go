@@ -55,6 +55,8 @@ type Env struct {
 	HTTP *http.Client
 	// Session keeps a login across restarts.
 	Session Session
+	// Now is the clock for rate limits and waits. Nil means time.Now.
+	Now func() time.Time
 }
 
 // Session is durable, encrypted storage for one account's login. It is emptied
@@ -83,7 +85,8 @@ type Client interface {
 type Resumer interface {
 	// Resume gets the same Send as the Post did. It returns the receipt of the
 	// post, creating it if it is certainly missing. It returns ErrUnsure when it
-	// can never tell.
+	// can never tell. After any other error the first attempt's outcome is still
+	// unknown, so the next call must be Resume again, never Post.
 	Resume(ctx context.Context, send Send) (Receipt, error)
 }
 

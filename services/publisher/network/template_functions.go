@@ -13,9 +13,8 @@ import (
 	_ "time/tzdata" // Containers often have no zone files.
 	"unicode"
 
-	"github.com/microcosm-cc/bluemonday"
-
 	"github.com/feedwire/feedwire/services/publisher/network/prose"
+	"github.com/feedwire/feedwire/shared/feed"
 )
 
 // Results whose type tells the next step what they are.
@@ -161,7 +160,7 @@ func plain(markup any) plainText {
 	if text, ok := markup.(plainText); ok {
 		return text
 	}
-	return plainText(html.UnescapeString(bluemonday.StrictPolicy().Sanitize(asText(markup))))
+	return plainText(feed.PlainText(asText(markup)))
 }
 
 // asTime also reads the dates that extensions hold as text.
@@ -169,12 +168,7 @@ func asTime(value any) (time.Time, bool) {
 	if moment, ok := value.(time.Time); ok {
 		return moment, true
 	}
-	for _, layout := range []string{time.RFC3339, time.RFC1123Z, time.RFC1123, time.DateOnly} {
-		if moment, err := time.Parse(layout, asText(value)); err == nil {
-			return moment, true
-		}
-	}
-	return time.Time{}, false
+	return feed.ParseDate(asText(value))
 }
 
 func date(layout string, value any) string {

@@ -4,6 +4,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,9 @@ import (
 	"net/http/httptrace"
 	"net/url"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/feedwire/feedwire/services/publisher/network"
 	"github.com/feedwire/feedwire/shared/version"
@@ -28,6 +32,8 @@ type Service struct {
 	URL string
 	// Token is sent as a bearer token, if there is one.
 	Token string
+	// UserAgent replaces ours, where a network prescribes its form.
+	UserAgent string
 	// Secrets are hidden in errors, as are Token and the account's headers.
 	Secrets []string
 	// Judge turns a response into an error, or nil. See Response.Err.
@@ -42,19 +48,31 @@ type Client struct {
 	header  http.Header
 	secrets []string
 	limits  limits
+	now     func() time.Time
+	skew    atomic.Int64 // How far the server's clock is ahead of ours.
 }
 
-// New makes a client. Its error is about the account's url setting.
+// New makes a client, or returns a *network.SettingError.
 func New(account network.Account, env network.Env, service Service) (*Client, error) {
 	base, err := url.Parse(service.URL)
 	if err != nil || base.Hostname() == "" || (base.Scheme != "https" && base.Scheme != "http") {
 		return nil, &network.SettingError{Field: "url", Problem: "must be an address that starts with https:// or http://"}
 	}
-	client := &Client{service: service, base: base, http: env.HTTP, header: http.Header{"User-Agent": {version.UserAgent()}}}
+	client := &Client{service: service, base: base, http: env.HTTP, header: http.Header{}}
+	client.header.Set("User-Agent", cmp.Or(service.UserAgent, version.UserAgent()))
+	if client.now = env.Now; env.Now == nil {
+		client.now = time.Now
+	}
 	if service.Token != "" {
+		if !httpguts.ValidHeaderFieldValue(service.Token) {
+			return nil, &network.SettingError{Field: "token", Problem: "must not hold a line break"}
+		}
 		client.header.Set("Authorization", "Bearer "+service.Token)
 	}
 	for name, value := range account.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, &network.SettingError{Field: "headers", Problem: "a name or value holds a character that HTTP does not allow"}
+		}
 		client.header.Set(name, value)
 	}
 	client.secrets = secretsOf(service, base, account.Headers)
@@ -64,6 +82,14 @@ func New(account network.Account, env network.Env, service Service) (*Client, er
 // Host names the server, and is safe to show.
 func (c *Client) Host() string { return c.base.Host }
 
+// Now reads our clock.
+func (c *Client) Now() time.Time { return c.now() }
+
+// OnServerClock converts one of our times, going by the Date of the last Get.
+func (c *Client) OnServerClock(ours time.Time) time.Time {
+	return ours.Add(time.Duration(c.skew.Load()))
+}
+
 // Request is one call.
 type Request struct {
 	Method string // POST if empty.
@@ -71,6 +97,7 @@ type Request struct {
 	Query  url.Values
 	Header http.Header
 	Token  string // In place of the service's.
+	Secret string // One more to hide in errors.
 
 	JSON any    // The body, or else:
 	Body []byte // with its type in:
@@ -80,9 +107,10 @@ type Request struct {
 	Limit string
 }
 
-// Do makes a call, and decodes a successful answer into result, unless that is nil.
+// Do makes a call, and decodes a successful answer into result. A *[]byte gets
+// the answer as it is, and nil ignores it.
 func (c *Client) Do(ctx context.Context, call Request, result any) error {
-	if err := c.limits.check(call.Limit, c.Host()); err != nil {
+	if err := c.limits.check(call.Limit, c.Host(), c.now()); err != nil {
 		return err
 	}
 	request, err := c.build(ctx, call)
@@ -93,21 +121,31 @@ func (c *Client) Do(ctx context.Context, call Request, result any) error {
 	if err != nil {
 		return err
 	}
-	response.token = call.Token
+	response.secrets = [...]string{call.Token, call.Secret}
+	if call.Method == http.MethodGet {
+		c.skew.Store(int64(response.date().Sub(c.now())))
+	}
 	err = c.service.Judge(response)
-	c.limits.learn(call.Limit, response, err)
+	c.limits.learn(call.Limit, response, err, c.now())
 	if err != nil || result == nil {
 		return err
 	}
-	if json.Unmarshal(response.Body, result) != nil {
+	if raw, ok := result.(*[]byte); ok {
+		*raw = response.Body
+	} else if json.Unmarshal(response.Body, result) != nil {
 		return &network.UnknownError{Err: fmt.Errorf("%s gave an answer that is not its API's; check the account's url", c.Host())}
 	}
 	return nil
 }
 
+// Read describes a GET. Reads have a rate limit apart from that of posts.
+func Read(path string, query url.Values) Request {
+	return Request{Method: http.MethodGet, Path: path, Query: query, Limit: "read"}
+}
+
 // Get reads from the API.
 func (c *Client) Get(ctx context.Context, path string, query url.Values, result any) error {
-	return c.Do(ctx, Request{Method: http.MethodGet, Path: path, Query: query, Limit: "read"}, result)
+	return c.Do(ctx, Read(path, query), result)
 }
 
 // Reach tests the connection with "OPTIONS *", which addresses no resource and
@@ -121,13 +159,7 @@ func (c *Client) Reach(ctx context.Context) error {
 
 func (c *Client) build(ctx context.Context, call Request) (*http.Request, error) {
 	if call.JSON != nil {
-		var body bytes.Buffer
-		encoder := json.NewEncoder(&body)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(call.JSON); err != nil {
-			return nil, err
-		}
-		call.Body, call.Type = body.Bytes(), "application/json; charset=utf-8"
+		call.Body, call.Type = []byte(JSON(call.JSON)), "application/json; charset=utf-8"
 	}
 	if call.Method == "" {
 		call.Method = http.MethodPost

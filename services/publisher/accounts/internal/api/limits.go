@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"strconv"
 	"sync"
 	"time"
@@ -22,18 +21,18 @@ type limits struct {
 	until map[string]time.Time
 }
 
-func (l *limits) check(name, host string) error {
+func (l *limits) check(name, host string, now time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if until, ok := l.until[name]; ok {
-		if wait := time.Until(until); wait > 0 {
+		if wait := until.Sub(now); wait > 0 {
 			return &network.RetryError{Err: fmt.Errorf("the rate limit of %s is used up", host), After: wait, Limited: true}
 		}
 	}
 	return nil
 }
 
-func (l *limits) learn(name string, response *Response, err error) {
+func (l *limits) learn(name string, response *Response, err error, now time.Time) {
 	wait := response.untilReset()
 	if retry, ok := errors.AsType[*network.RetryError](err); ok && retry.Limited {
 		wait = retry.After
@@ -46,7 +45,7 @@ func (l *limits) learn(name string, response *Response, err error) {
 	if l.until == nil {
 		l.until = map[string]time.Time{}
 	}
-	l.until[name] = time.Now().Add(min(wait, longestLimit))
+	l.until[name] = now.Add(min(wait, longestLimit))
 }
 
 // untilReset returns how long the response's rate limit stays used up, or zero.
@@ -54,11 +53,7 @@ func (r *Response) untilReset() time.Duration {
 	if cmp.Or(r.Header.Get("X-Ratelimit-Remaining"), r.Header.Get("Ratelimit-Remaining")) != "0" {
 		return 0
 	}
-	// The reset is on the server's clock, which may differ from ours.
-	now, err := http.ParseTime(r.Header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
+	now := r.date()
 	reset := cmp.Or(r.Header.Get("X-Ratelimit-Reset-After"), r.Header.Get("X-Ratelimit-Reset"), r.Header.Get("Ratelimit-Reset"))
 	if at, err := time.Parse(time.RFC3339, reset); err == nil {
 		return max(at.Sub(now), 0)

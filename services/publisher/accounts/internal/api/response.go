@@ -2,7 +2,6 @@ package api
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -22,35 +21,26 @@ type Response struct {
 	Header http.Header
 	Body   []byte
 
-	client *Client
-	token  string
+	client  *Client
+	secrets [2]string // Those of this call alone.
 }
 
 // OK reports whether the status is 2xx.
 func (r *Response) OK() bool { return r.Status/100 == 2 }
 
 // RetryAfter returns how long the server asks us to wait, or zero.
-func (r *Response) RetryAfter() time.Duration { return fetch.RetryAfter(r.Header, time.Now()) }
+func (r *Response) RetryAfter() time.Duration { return fetch.RetryAfter(r.Header, r.client.now()) }
+
+// date is the time on the server's clock, which may differ from ours.
+func (r *Response) date() time.Time {
+	if date, err := http.ParseTime(r.Header.Get("Date")); err == nil {
+		return date
+	}
+	return r.client.now()
+}
 
 // Decode fills in what it can of an error's body, which a proxy may have written instead.
 func (r *Response) Decode(problem any) { _ = json.Unmarshal(r.Body, problem) }
-
-// Refusal is the cause inside the error of a call that the server answered.
-type Refusal struct {
-	Status int
-	Code   string // The network's own name for the problem.
-	text   string
-}
-
-func (r *Refusal) Error() string { return r.text }
-
-// Refused returns the refusal in an error, or an empty one.
-func Refused(err error) Refusal {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return *refusal
-	}
-	return Refusal{}
-}
 
 // Refusal describes the response, with the server's reason or else its body.
 func (r *Response) Refusal(code, reason string) *Refusal {
@@ -64,7 +54,7 @@ func (r *Response) Refusal(code, reason string) *Refusal {
 	if r.Status/100 == 3 {
 		reason = "redirects are not followed, so set the account's url to the final address"
 	}
-	reason = hide(hide(reason, []string{r.token}), r.client.secrets)
+	reason = hide(hide(reason, r.secrets[:]), r.client.secrets)
 	if reason = strings.Join(strings.Fields(reason), " "); reason != "" {
 		text += ": " + prose.Cut(reason, maxReason)
 	}
