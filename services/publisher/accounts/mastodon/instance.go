@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/rivo/uniseg"
 
@@ -58,7 +59,8 @@ func (i *instance) length(text string) int {
 	length, done := 0, 0
 	for _, link := range prose.Links(text) {
 		length += words(text[done:link[0]]) + cmp.Or(i.Configuration.Statuses.URLCharacters, 23)
-		done = link[1]
+		// Servers differ on whether a last bracket or dash belongs to the URL.
+		done = link[0] + len(strings.TrimRightFunc(text[link[0]:link[1]], func(r rune) bool { return r != '/' && unicode.In(r, unicode.P, unicode.S) }))
 	}
 	return length + words(text[done:])
 }

@@ -45,6 +45,10 @@ func (s Style) Join(spans prose.Spans) string {
 			markup.WriteString(apply(s.Own, span.Text))
 			continue
 		}
+		if span.Kind == prose.Tags { // Only letters, digits and #.
+			markup.WriteString(span.Text)
+			continue
+		}
 		if s.Mentions && span.Kind != prose.Link && openMention.MatchString(markup.String()[max(markup.Len()-16, 0):]) {
 			markup.WriteString(Invisible)
 		}
