@@ -81,7 +81,7 @@ var unknownOutcomes = map[string]accountstest.Fault{
 	"accepted, 500":   accountstest.AcceptThenError,
 }
 
-// lose makes a post whose outcome the client cannot know, on a connection that it has used before.
+// lose makes a post whose outcome the client cannot know.
 func (f *fixture) lose(fault accountstest.Fault) network.Send {
 	f.Helper()
 	f.post("", retitled("An earlier post"))

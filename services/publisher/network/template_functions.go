@@ -47,9 +47,9 @@ var functions = template.FuncMap{
 	"html":     onText(html.EscapeString),
 	"index":    index,
 	"js":       onText(template.JSEscapeString),
-	"print":    func(values ...any) string { return fmt.Sprint(blankMissing(values)...) },
-	"printf":   func(format string, values ...any) string { return fmt.Sprintf(format, blankMissing(values)...) },
-	"println":  func(values ...any) string { return fmt.Sprintln(blankMissing(values)...) },
+	"print":    blankMissing(fmt.Sprint),
+	"printf":   printf,
+	"println":  blankMissing(fmt.Sprintln),
 	"urlquery": onText(url.QueryEscape),
 }
 
@@ -57,13 +57,19 @@ func onText(change func(string) string) func(any) string {
 	return func(value any) string { return change(asText(value)) }
 }
 
-func blankMissing(values []any) []any {
-	for i, value := range values {
-		if value == nil {
-			values[i] = ""
+func blankMissing(show func(...any) string) func(...any) string {
+	return func(values ...any) string {
+		for i, value := range values {
+			if value == nil {
+				values[i] = ""
+			}
 		}
+		return show(values...)
 	}
-	return values
+}
+
+func printf(format string, values ...any) string {
+	return blankMissing(func(values ...any) string { return fmt.Sprintf(format, values...) })(values...)
 }
 
 // asList also takes a lone value, which is how an extension holds a list of one.

@@ -68,6 +68,7 @@ var (
 func (m *mastodon) write(r request) reply {
 	var status struct {
 		Status, Visibility, Language string
+		Type                         string   `json:"content_type"`
 		Warning                      string   `json:"spoiler_text"`
 		Media                        []string `json:"media_ids"`
 	}

@@ -145,7 +145,7 @@ func parseTelegram(call telegramCall, field string, limit int) (mentions []strin
 	}
 	var visible strings.Builder
 	tokens := xml.NewDecoder(strings.NewReader("<message>" + call.values[field] + "</message>"))
-	for token, err := tokens.Token(); err != io.EOF; token, err = tokens.Token() {
+	for token, err := tokens.Token(); !errors.Is(err, io.EOF); token, err = tokens.Token() {
 		tag, isTag := token.(xml.StartElement)
 		if err != nil || isTag && !slices.Contains(telegramTags, tag.Name.Local) {
 			return nil, errors.New("can't parse entities")

@@ -42,13 +42,14 @@ type mark struct {
 var tagOrMention = regexp.MustCompile(`(?:^|[\s(])(#[\pL\pM\pN_]*\pL[\pL\pM\pN_]*|@(?:[a-zA-Z0-9-]+\.)+[a-zA-Z][a-zA-Z0-9-]*)`)
 
 func newRichText(spans prose.Spans) richText {
-	var text string
+	var joined strings.Builder
 	var kinds []prose.Kind // Of each byte.
 	for _, span := range spans {
 		written := style.Join(prose.Spans{span})
-		text += written
+		joined.WriteString(written)
 		kinds = append(kinds, slices.Repeat([]prose.Kind{span.Kind}, len(written))...)
 	}
+	text := joined.String()
 	marks := append(findLinks(text, kinds), findTagsAndMentions(text, kinds)...)
 	slices.SortFunc(marks, func(a, b mark) int { return a.Start - b.Start })
 

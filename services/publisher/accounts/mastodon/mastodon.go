@@ -41,6 +41,7 @@ func open(account network.Account, env network.Env) (network.Client, error) {
 	settings := setting.Read(account)
 	c := &client{
 		defaults: status{
+			Type:       "text/plain",
 			Visibility: settings.OneOf("visibility", "public", "unlisted", "private", "direct"),
 			Language:   settings.Language(),
 			Warning:    settings.Text("content_warning"),

@@ -26,6 +26,7 @@ var style = markup.Style{Mentions: true}
 
 type status struct {
 	Text       string   `json:"status"`
+	Type       string   `json:"content_type"` // Some servers would otherwise read feed text as Markdown.
 	Warning    string   `json:"spoiler_text,omitempty"`
 	Visibility string   `json:"visibility,omitempty"`
 	Language   string   `json:"language,omitempty"`

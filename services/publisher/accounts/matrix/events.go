@@ -81,7 +81,8 @@ func (c *client) Edit(ctx context.Context, post network.Receipt, send network.Se
 	edit := replacement
 	edit.Body, edit.Formatted, edit.Mentions = "* "+edit.Body, "* "+edit.Formatted, mentions{}
 	edit.NewContent, edit.Relation = &replacement, object{"rel_type": "m.replace", "event_id": post.ID}
-	id, err := c.send(ctx, state.Room, send.Key, edit)
+	// The item may have changed again since an attempt whose answer was lost.
+	id, err := c.send(ctx, state.Room, fmt.Sprintf("%s-%x", send.Key, xxh3.Hash(send.Message.Body)), edit)
 	if err != nil {
 		return post, err
 	}

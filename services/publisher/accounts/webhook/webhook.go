@@ -41,7 +41,8 @@ func open(account network.Account, env network.Env) (network.Client, error) {
 	var c client
 	var err error
 	secret := account.Settings["secret"]
-	if c.api, err = api.New(account, env, api.Service{URL: account.Settings["url"], Secrets: []string{secret}, Judge: judge}); err != nil {
+	service := api.Service{URL: account.Settings["url"], Secrets: []string{secret}, KeepAlive: true, Judge: judge}
+	if c.api, err = api.New(account, env, service); err != nil {
 		return nil, err
 	}
 	if c.signer, err = newSigner(secret); err != nil {

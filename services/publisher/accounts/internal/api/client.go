@@ -34,6 +34,9 @@ type Service struct {
 	Token string
 	// UserAgent replaces ours, where a network prescribes its form.
 	UserAgent string
+	// KeepAlive reuses connections, which suits only calls that are safe to repeat:
+	// one that the server has just closed leaves a post's outcome unknown.
+	KeepAlive bool
 	// Secrets are hidden in errors, as are Token and the account's headers.
 	Secrets []string
 	// Judge turns a response into an error, or nil. See Response.Err.
@@ -168,6 +171,7 @@ func (c *Client) build(ctx context.Context, call Request) (*http.Request, error)
 	if err != nil {
 		return nil, err
 	}
+	request.Close = !c.service.KeepAlive
 	if call.Type != "" {
 		request.Header.Set("Content-Type", call.Type)
 	}

@@ -4,15 +4,11 @@ package picture
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/feedwire/feedwire/services/publisher/accounts/internal/api"
 	"github.com/feedwire/feedwire/services/publisher/network"
 	"github.com/feedwire/feedwire/shared/event"
 )
-
-// downloadTime leaves most of an attempt's time for the post itself.
-const downloadTime = 10 * time.Second
 
 // Limits is what a network takes.
 type Limits struct {
@@ -43,21 +39,19 @@ func Of(e event.Event, wanted bool) string {
 	return e.Data.Item.Image
 }
 
-// Fetch returns the message's picture. Without one it returns nil, and a note if
+// fetch returns the message's picture. Without one it returns nil, and a note if
 // there should have been one: no image is worth losing the post for.
-func Fetch(ctx context.Context, send network.Send, limits Limits) (*Picture, string) {
+func fetch(ctx context.Context, send network.Send, limits Limits) (*Picture, string) {
 	if send.Message.Image == "" || send.Download == nil {
 		return nil, ""
 	}
-	download, cancel := context.WithTimeout(ctx, downloadTime)
-	defer cancel()
-	data, err := send.Download(download, send.Message.Image)
+	data, err := send.Download(ctx, send.Message.Image)
 	if err != nil {
-		return nil, LeftOut(err)
+		return nil, leftOut(err)
 	}
 	picture, err := fit(ctx, data, limits)
 	if err != nil {
-		return nil, LeftOut(err)
+		return nil, leftOut(err)
 	}
 	return picture, ""
 }
@@ -65,7 +59,7 @@ func Fetch(ctx context.Context, send network.Send, limits Limits) (*Picture, str
 // Upload fetches the picture for a network that takes it ahead of the post. It
 // fails only when waiting would help, and otherwise notes what went wrong.
 func Upload(ctx context.Context, send network.Send, limits Limits, upload func(Picture) error) (string, error) {
-	picture, note := Fetch(ctx, send, limits)
+	picture, note := fetch(ctx, send, limits)
 	if picture == nil {
 		return note, nil
 	}
@@ -73,19 +67,19 @@ func Upload(ctx context.Context, send network.Send, limits Limits, upload func(P
 	if _, wait := errors.AsType[*network.RetryError](err); wait || err == nil {
 		return "", err
 	}
-	return LeftOut(err), nil
+	return leftOut(err), nil
 }
 
 // Attach is for a network that takes the picture with the post. If it refuses
 // the two, post is called again with nil.
 func Attach(ctx context.Context, send network.Send, limits Limits, post func(*Picture) error) (string, error) {
-	picture, note := Fetch(ctx, send, limits)
+	picture, note := fetch(ctx, send, limits)
 	err := post(picture)
 	if picture != nil && api.Permanent(err) {
-		return LeftOut(err), post(nil)
+		return leftOut(err), post(nil)
 	}
 	return note, err
 }
 
-// LeftOut is the note for a post that goes without its image.
-func LeftOut(reason error) string { return "the image was left out: " + reason.Error() }
+// leftOut is the note for a post that goes without its image.
+func leftOut(reason error) string { return "the image was left out: " + reason.Error() }

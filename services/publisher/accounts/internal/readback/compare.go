@@ -10,15 +10,17 @@ import (
 
 var (
 	mentionDomain = regexp.MustCompile(`(@\w+)@[\w.-]+`)
+	tagLike       = regexp.MustCompile(`</?[a-zA-Z][\w-]*(?:\s[^<>]*)?>`)
 	notWords      = regexp.MustCompile(`[^\pL\pN\p{So}]+`)
 )
 
-// sameWords ignores what servers rewrite: spacing, punctuation and a mention's domain.
+// sameWords ignores what servers rewrite: spacing, punctuation, a mention's
+// domain, and whatever looks like an HTML tag.
 func sameWords(shown, sent string) bool {
 	words := func(text string) string {
 		return notWords.ReplaceAllString(mentionDomain.ReplaceAllString(text, "$1"), "")
 	}
-	return words(shown) == words(sent)
+	return words(shown) == words(sent) || words(shown) == words(tagLike.ReplaceAllString(sent, ""))
 }
 
 // sameLinks reports whether a post links to everything that we sent.
