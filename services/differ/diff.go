@@ -1,0 +1,122 @@
+package differ
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+
+	"github.com/feedwire/feedwire/services/differ/changes"
+	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/codec"
+	"github.com/feedwire/feedwire/shared/event"
+	"github.com/feedwire/feedwire/shared/feed"
+	"github.com/feedwire/feedwire/shared/store"
+)
+
+// An outcome travels in one message, so what it repeats from a feed is bounded.
+const (
+	maxDatesReported = 1000
+	maxTitleReported = 200
+	maxHubsReported  = 8
+	maxURLReported   = 2048
+)
+
+type outcome struct {
+	bus.Outcome
+	expires bool // The feed has an item that will expire.
+}
+
+// diff decides what a document changes. It returns no transaction if the check failed.
+func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
+	fail := func(err error) (outcome, *store.Tx) {
+		return outcome{Outcome: bus.Outcome{Feed: doc.Feed, Error: err.Error(), NeedWhole: errors.Is(err, changes.ErrNeedWhole)}}, nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a document crashed the differ", "feed", doc.Feed, "panic", cause, "stack", string(debug.Stack()))
+			out, tx = fail(fmt.Errorf("internal error on this document: %.200v", cause))
+		}
+	}()
+	f := d.Catalog.Feed(doc.Feed)
+	if f == nil {
+		return fail(errors.New("the feed was removed"))
+	}
+	tx = d.shard.Begin()
+	claim(tx, f)
+	options := changes.Options{
+		ContentUpdates: f.Updates == catalog.UpdatesContent,
+		Existing:       len(doc.For) > 0 || d.Catalog.Tracked(f),
+	}
+	parsed, result, err := compare(tx, f, doc, options)
+	if err = cmp.Or(tx.Err(), err); err != nil {
+		return fail(err)
+	}
+	d.record(tx, f, doc, result)
+	return outcome{report(doc.Feed, parsed, result), !result.NextExpiry.IsZero()}, tx
+}
+
+func compare(tx *store.Tx, f *catalog.Feed, doc *bus.Document, options changes.Options) (*feed.Feed, changes.Result, error) {
+	if doc.Unchanged {
+		return &feed.Feed{}, changes.Unchanged(tx, f.ID, options, doc.Fetched), nil
+	}
+	parsed, err := feed.Parse(doc.Body, feed.Source{URL: cmp.Or(doc.Base, f.URL), ContentType: doc.ContentType})
+	if err != nil {
+		return nil, changes.Result{}, err
+	}
+	version := changes.Document{Feed: parsed, Hashes: doc.Hashes, Omitted: doc.Omitted, Partial: doc.Via == event.Push}
+	result, err := changes.Diff(tx, f.ID, version, options, doc.Fetched)
+	return parsed, result, err
+}
+
+// record puts a result into the log for its followers, if there is anything in it for them.
+func (d *differ) record(tx *store.Tx, f *catalog.Feed, doc *bus.Document, result changes.Result) {
+	if len(result.Changes)+len(result.Existing)+len(doc.For) == 0 {
+		return
+	}
+	source := result.Feed
+	source.ID, source.Project = f.ID, f.Project
+	record := bus.Changes{
+		Feed: source, Revision: d.Catalog.Revision(), Checked: doc.Fetched, PreviousCheck: doc.PreviousCheck, Via: doc.Via,
+		For: doc.For, Existing: result.Existing, Listed: result.ListedIDs,
+	}
+	for _, change := range result.Changes {
+		e := event.Make(change.ID, change.Kind, doc.Fetched, event.Data{Feed: source, Via: doc.Via, Item: change.Item})
+		record.Events = append(record.Events, bus.Change{Kind: change.Kind, Revived: change.Revived, JSON: e.JSON()})
+	}
+	tx.Emit(codec.Marshal(record))
+}
+
+func report(feedID string, parsed *feed.Feed, result changes.Result) bus.Outcome {
+	out := bus.Outcome{
+		Feed: feedID, Baseline: result.Baseline, Listed: result.Listed, Gap: result.Gap, Watch: result.Watch, NeedWhole: result.NeedWhole,
+		Title: fmt.Sprintf("%.*s", maxTitleReported, result.Feed.Title), Hints: parsed.Hints,
+	}
+	for _, change := range result.Changes {
+		switch change.Kind {
+		case event.New:
+			out.New++
+		case event.Updated:
+			out.Updated++
+		case event.Deleted:
+			out.Deleted++
+		}
+	}
+	for _, date := range result.Published {
+		out.Published = append(out.Published, date.Unix())
+	}
+	slices.Sort(out.Published)
+	out.Published = out.Published[max(len(out.Published)-maxDatesReported, 0):]
+	for _, hub := range parsed.Hubs {
+		if len(hub) <= maxURLReported && len(out.Hubs) < maxHubsReported {
+			out.Hubs = append(out.Hubs, hub)
+		}
+	}
+	if len(parsed.Self) <= maxURLReported {
+		out.Self = parsed.Self
+	}
+	return out
+}

@@ -1,0 +1,145 @@
+// Package relay copies the events in the differ's log to the public ITEMS
+// stream, each exactly once and in order.
+package relay
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/codec"
+	"github.com/feedwire/feedwire/shared/event"
+	"github.com/feedwire/feedwire/shared/lease"
+	"github.com/feedwire/feedwire/shared/service"
+	"github.com/feedwire/feedwire/shared/store"
+)
+
+const (
+	checkpointKey = "relay"
+	saveEvery     = time.Second
+)
+
+// Role is the relay's work. It tells announce of each event that it copies.
+func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
+	return lease.Role{Name: "relay", Shards: 1, Work: func(ctx context.Context, l *lease.Lease) error {
+		r := &relay{Env: env, log: store.DifferLog(env.Bus.Shards), announce: announce}
+		if err := r.open(ctx); err != nil {
+			return err
+		}
+		l.Ready()
+		group, ctx := errgroup.WithContext(ctx)
+		from, kept := r.checkpoint.Cursor, r.items.stream.CachedInfo().Config.MaxAge
+		group.Go(func() error {
+			return r.log.Follow(ctx, env.Bus, from, func(batch store.Batch) error { return r.copy(ctx, batch) })
+		})
+		group.Go(func() error { return r.keepHouse(ctx, kept) })
+		return group.Wait()
+	}}
+}
+
+// checkpoint pairs a place in the log with the place in the stream that it was
+// copied up to. It may be old: the stream itself says how many events followed.
+type checkpoint struct {
+	Cursor store.Cursor
+	Items  uint64
+}
+
+type relay struct {
+	service.Env
+	log      store.Log
+	items    *items
+	announce func([]byte)
+
+	mu         sync.Mutex
+	checkpoint checkpoint
+	unsaved    bool
+	revision   uint64 // Of the stored checkpoint.
+}
+
+func (r *relay) open(ctx context.Context) error {
+	entry, err := r.Bus.Meta.Get(ctx, checkpointKey)
+	if err == nil {
+		r.revision, err = entry.Revision(), codec.Unmarshal(entry.Value(), &r.checkpoint)
+	}
+	if err != nil && !errors.Is(err, jetstream.ErrKeyNotFound) {
+		return err
+	}
+	if r.items, err = openItems(ctx, r.Bus, r.Catalog.Settings().ItemsKept()); err != nil {
+		return err
+	}
+	// The stream is shorter than we left it if someone deleted it, and what it holds
+	// before our first checkpoint is not from this log.
+	if end := r.items.stream.CachedInfo().State.LastSeq; end < r.checkpoint.Items || r.revision == 0 {
+		r.checkpoint.Items = end
+	}
+	r.items.last, r.unsaved = r.checkpoint.Items, true
+	// Saving fences off an earlier relay's checkpoints.
+	return errors.Join(r.save(ctx), r.items.catchUp(ctx))
+}
+
+func (r *relay) copy(ctx context.Context, batch store.Batch) error {
+	var messages []*nats.Msg
+	for _, record := range batch.Records {
+		var changes struct {
+			Feed   event.Feed
+			Events []bus.Change
+		}
+		if err := codec.Unmarshal(record, &changes); err != nil {
+			return err
+		}
+		for _, change := range changes.Events {
+			messages = append(messages, &nats.Msg{Subject: bus.ItemSubject(changes.Feed.ID, change.Kind), Data: change.JSON})
+		}
+	}
+	if err := r.items.publish(ctx, messages, r.announce); err != nil {
+		return err
+	}
+	if r.items.ahead == 0 && (len(messages) > 0 || batch.Save) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.checkpoint, r.unsaved = checkpoint{Cursor: batch.Cursor, Items: r.items.last}, true
+	}
+	return nil
+}
+
+// keepHouse saves the checkpoint, and follows changes to the retention setting.
+func (r *relay) keepHouse(ctx context.Context, kept time.Duration) error {
+	tick := time.NewTicker(saveEvery)
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick.C:
+		}
+		if err := r.save(ctx); err != nil {
+			return err
+		}
+		if want := r.Catalog.Settings().ItemsKept(); want != kept {
+			if _, err := openItems(ctx, r.Bus, want); err != nil {
+				return err
+			}
+			kept = want
+		}
+	}
+}
+
+func (r *relay) save(ctx context.Context) (err error) {
+	r.mu.Lock()
+	at, unsaved := r.checkpoint, r.unsaved
+	r.unsaved = false
+	r.mu.Unlock()
+	if !unsaved {
+		return nil
+	}
+	if r.revision, err = r.Bus.Meta.Update(ctx, checkpointKey, codec.Marshal(at), r.revision); err != nil {
+		return err
+	}
+	return r.log.Passed(ctx, r.Bus, store.RelayFollower, at.Cursor)
+}

@@ -1,0 +1,36 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/feedwire/feedwire/shared/feed"
+	"github.com/feedwire/feedwire/shared/fetch"
+)
+
+// CheckFeed fetches and reads a prepared feed. If its URL is a web page that
+// leads to a feed, f takes that feed's URL.
+func (c *Catalog) CheckFeed(ctx context.Context, f *Feed) (*feed.Feed, error) {
+	requested := map[string]string{} // By where its redirects ended.
+	parsed, source, err := feed.Find(ctx, f.URL, func(ctx context.Context, address string) ([]byte, feed.Source, error) {
+		body, source, err := c.Fetcher().Document(ctx, f.Request(address))
+		requested[source.URL] = address
+		return body, source, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := requested[source.URL]
+	if f.HasCredentials() && fetch.Host(found) != fetch.Host(f.URL) {
+		return nil, errors.New("the page's feed is on " + fetch.Host(found) + ", which must not get this login unasked; give the feed's own address")
+	}
+	f.URL = found
+	return parsed, nil
+}
+
+// RateLimited reports whether a check failed only because the host wants fewer requests.
+func RateLimited(err error) bool {
+	status, ok := errors.AsType[*fetch.StatusError](err)
+	return ok && status.Status == http.StatusTooManyRequests
+}
