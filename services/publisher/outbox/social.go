@@ -1,0 +1,124 @@
+package outbox
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/event"
+)
+
+const (
+	ledgerPrefix  = "ledger/"  // An item's latest post on a route.
+	articlePrefix = "article/" // An article's latest post on an account.
+
+	sameArticleWithin = 7 * catalog.Day
+)
+
+func ledgerKey(r route, itemID string) string { return ledgerPrefix + r.key() + "/" + itemID }
+
+func (s Step) enterInLedger(p *post) {
+	if !p.Stream {
+		s.tx.Save(ledgerKey(p.route, p.Item), p.number)
+	}
+}
+
+func (s Step) postOf(r route, itemID string) *post { return s.postUnder(ledgerKey(r, itemID)) }
+
+func (s Step) postUnder(key string) *post {
+	var number uint64
+	if !s.tx.Load(key, &number) {
+		return nil
+	}
+	return s.load(number)
+}
+
+// announce posts a new item to a social account.
+func (s Step) announce(in *admission, e *incoming, changes *bus.Changes) {
+	if !in.automation.Wants(e.Kind()) || !s.selects(in.destination, e) || s.tooOld(in.destination, e, changes) {
+		return
+	}
+	key := articleKey(in.route, e)
+	if first := s.postUnder(key); first != nil && duplicates(first, in.route, e, s.now) {
+		s.skip(in.destination, e, fmt.Sprintf("the same article came through feed %s and automation %s, as post %s", first.Feed, first.Automation, first.id()))
+		return
+	}
+	p := s.newPost(in.destination, e)
+	s.tx.Save(key, p.number)
+	s.enterInLedger(p)
+	s.enqueue(in, p)
+}
+
+// duplicates reports whether an earlier post with the same link and title stands for this event.
+func duplicates(first *post, r route, e *incoming, now time.Time) bool {
+	stands := !first.Deleted && (first.Receipt != nil || first.State == calls.Waiting || first.State == calls.Unsure)
+	// Within one feed the differ has already told its items apart.
+	return stands && now.Sub(first.Created) < sameArticleWithin && (first.Feed != r.Feed || first.Item == e.Data.Item.ID)
+}
+
+// articleKey ignores how two feeds of one site commonly differ in a link.
+func articleKey(r route, e *incoming) string {
+	item := e.Data.Item
+	link, err := url.Parse(item.URL)
+	if err != nil || item.URL == "" {
+		return articlePrefix + r.Account + "/" + derivedID(item.ID)
+	}
+	query := link.Query()
+	for name := range query {
+		if strings.HasPrefix(name, "utm_") {
+			delete(query, name)
+		}
+	}
+	host := strings.TrimPrefix(strings.ToLower(link.Host), "www.")
+	return articlePrefix + r.Account + "/" + derivedID(host, strings.TrimSuffix(link.Path, "/"), query.Encode(), link.Fragment, item.Title)
+}
+
+// follow applies an item's update or deletion to its post. A post that is not
+// out yet always follows its item; one that is, only if the automation says so.
+func (s Step) follow(to destination, e *incoming) {
+	p, wanted := s.postOf(to.route, e.Data.Item.ID), to.automation.Wants(e.Kind())
+	if p == nil || p.Deleted {
+		if wanted && to.automation.When == nil {
+			s.pass(to, e, "skipped", "the item has no post on this account")
+		}
+		return
+	}
+	out := p.Receipt != nil || p.Unsettled != nil
+	switch {
+	case out && !wanted:
+	case e.Kind() == event.Deleted:
+		p.Deleted = true
+		s.withdraw(p)
+	default:
+		// The post stays one of its own kind, whatever a template makes of that.
+		e = &incoming{Event: event.Make(e.ID, p.Kind, e.Time, e.Data)}
+		s.setEvent(p, e)
+		p.Version++
+		if p.Receipt != nil && p.State != calls.Waiting {
+			s.queue(p, Edit)
+		} else {
+			s.save(p)
+		}
+	}
+}
+
+// withdraw acts on the post of a deleted item, as soon as it is known whether that post exists.
+func (s Step) withdraw(p *post) {
+	automation := s.Catalog.Automation(p.Automation)
+	switch {
+	case p.State == calls.Waiting && (p.Unsettled != nil || !p.Held && s.laneOf(p.route).sending == p.number):
+		s.save(p)
+	case p.Receipt != nil && automation != nil && automation.RemoveDeleted:
+		s.queue(p, Delete)
+	case p.Receipt != nil:
+		s.settle(p, calls.Trashed, "the item was deleted; the post stays on the network")
+	case p.Unsettled != nil:
+		s.settle(p, calls.Trashed, "the item was deleted; the post may be on the network")
+	default:
+		s.settle(p, calls.Cancelled, "the item was deleted before it was posted")
+	}
+}

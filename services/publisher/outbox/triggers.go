@@ -1,0 +1,211 @@
+package outbox
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/event"
+)
+
+const (
+	triggerPrefix = "trigger/"
+	// duePrefix indexes armed triggers by time, so that only the first is ever looked at.
+	duePrefix = "due/"
+
+	firedPerStep = 500
+)
+
+// trigger is one item under one timed automation.
+type trigger struct {
+	Seen  time.Time `cbor:"1,keyasint"`
+	Fired time.Time `cbor:"2,keyasint,omitzero"`
+	// Only an armed trigger has these.
+	Due   time.Time `cbor:"3,keyasint,omitzero"`
+	Event []byte    `cbor:"4,keyasint,omitempty"`
+	// Owner is when its automation was created, to tell it from a later one of that name.
+	Owner time.Time `cbor:"5,keyasint"`
+}
+
+// nextFiring returns when an item of this date next fires, or zero if it never will.
+func nextFiring(when *catalog.Trigger, date, fired, now time.Time) time.Time {
+	if date.IsZero() || !fired.IsZero() && when.LockedFor() == 0 {
+		return time.Time{}
+	}
+	opens := date.Add(when.Offset())
+	closes, at := opens.Add(when.Open()), opens
+	if unlocked := fired.Add(when.LockedFor()); !fired.IsZero() && unlocked.After(at) {
+		at = unlocked
+	}
+	if !at.Before(closes) || !now.Before(closes) {
+		return time.Time{}
+	}
+	return at
+}
+
+func dueKey(at time.Time, name string) string {
+	return fmt.Sprintf("%s%016x/%s", duePrefix, max(at.UnixMilli()+1, 0), name)
+}
+
+func timeOfDueKey(key string) (at time.Time, name string) {
+	stamp, name, _ := strings.Cut(key[len(duePrefix):], "/")
+	millis, _ := strconv.ParseInt(stamp, 16, 64)
+	return time.UnixMilli(millis), name
+}
+
+// track sets, moves and cancels the triggers of what one check saw.
+func (s Step) track(to destination, changes *bus.Changes, events []*incoming) {
+	for _, item := range changes.Existing {
+		e := event.Make("", event.New, changes.Checked, event.Data{Feed: changes.Feed, Via: changes.Via, Item: item})
+		s.arm(to, s.triggerOf(to, item.ID, changes.Checked), &incoming{Event: e})
+	}
+	for _, e := range events {
+		t := s.triggerOf(to, e.Data.Item.ID, changes.Checked)
+		if e.Kind() == event.Deleted {
+			s.schedule(to.key()+"/"+e.Data.Item.ID, t, time.Time{}, nil)
+		} else {
+			s.arm(to, t, e)
+		}
+		if e.Kind() != event.New && !to.stream {
+			s.follow(to, e)
+		}
+	}
+}
+
+func (s Step) triggerOf(to destination, itemID string, seen time.Time) *trigger {
+	t := &trigger{}
+	if !s.tx.Load(triggerPrefix+to.key()+"/"+itemID, t) || !t.Owner.Equal(to.automation.Created) {
+		t.Seen, t.Fired, t.Owner = seen, time.Time{}, to.automation.Created
+	}
+	return t
+}
+
+func (s Step) firingOf(to destination, t *trigger, e *incoming) time.Time {
+	date, err := time.Time{}, to.err
+	if err == nil {
+		date, err = to.date.Of(e.Event, t.Seen)
+	}
+	if err != nil {
+		s.pass(to, e, "skipped", "the trigger's date cannot be read: "+err.Error())
+	}
+	return nextFiring(to.automation.When, date, t.Fired, s.now)
+}
+
+func (s Step) arm(to destination, t *trigger, e *incoming) {
+	s.schedule(to.key()+"/"+e.Data.Item.ID, t, s.firingOf(to, t, e), e)
+}
+
+// schedule stores a trigger as due at a time, or with zero as not armed.
+func (s Step) schedule(name string, t *trigger, at time.Time, e *incoming) {
+	if t.Event != nil {
+		s.tx.Delete(dueKey(t.Due, name))
+	}
+	t.Due, t.Event = at, nil
+	if !at.IsZero() {
+		t.Event = e.encoded()
+		key := dueKey(at, name)
+		s.tx.Put(key, nil)
+		if indexed, _ := timeOfDueKey(key); s.nextTrigger.IsZero() || indexed.Before(s.nextTrigger) {
+			s.nextTrigger = indexed
+		}
+	}
+	s.tx.Save(triggerPrefix+name, t)
+}
+
+// scanDue starts at the earliest trigger that we know of, since the deleted keys
+// before it would be slow to step over.
+func (s Step) scanDue(visit func(at time.Time, name string) bool) {
+	from := ""
+	if !s.nextTrigger.IsZero() {
+		from = dueKey(s.nextTrigger.Add(-time.Millisecond), "")
+	}
+	s.tx.Scan(duePrefix, from, func(key string, _ []byte) bool { return visit(timeOfDueKey(key)) })
+}
+
+func (s Step) findNextTrigger() {
+	var next time.Time
+	s.scanDue(func(at time.Time, _ string) bool {
+		next = at
+		return false
+	})
+	s.nextTrigger = next
+}
+
+func (s Step) fireTriggers() {
+	if s.nextTrigger.IsZero() || s.nextTrigger.After(s.now) {
+		return
+	}
+	var names []string
+	s.scanDue(func(at time.Time, name string) bool {
+		if at.After(s.now) {
+			return false
+		}
+		names = append(names, name)
+		return len(names) < firedPerStep
+	})
+	admissions := map[route]*admission{}
+	for _, name := range names {
+		s.fire(name, admissions)
+	}
+	s.findNextTrigger()
+}
+
+func (s Step) fire(name string, admissions map[route]*admission) {
+	t := &trigger{}
+	s.tx.Load(triggerPrefix+name, t)
+	e, err := decodeEvent(t.Event)
+	s.tx.Fail(err)
+	r, _ := parseRoute(name)
+	to, current := s.timedDestination(r, t)
+	if !current {
+		s.schedule(name, t, time.Time{}, nil)
+		return
+	}
+	// The automation may have been edited since, and we may have been down.
+	due := s.firingOf(to, t, e)
+	if due.IsZero() {
+		s.pass(to, e, "skipped", "the trigger's window has closed")
+	}
+	if due.IsZero() || due.After(s.now) {
+		s.schedule(name, t, due, e)
+		return
+	}
+	fired := &incoming{Event: event.Make(derivedID(name, due.UnixMilli(), t.Owner.UnixNano()), event.Triggered, s.now, e.Data)}
+	if !s.selects(to, fired) {
+		s.schedule(name, t, time.Time{}, nil)
+		return
+	}
+	in := cmp.Or(admissions[r], &admission{destination: to, at: s.now, room: s.allowance(r)})
+	if admissions[r] = in; s.holds[r.Feed][r] != nil {
+		in.room = 0
+	}
+	p := s.newPost(to, fired)
+	s.enterInLedger(p)
+	s.enqueue(in, p)
+	t.Fired = s.now
+	s.arm(to, t, e)
+}
+
+// timedDestination returns a route's destination if it is still that of the trigger.
+func (s Step) timedDestination(r route, t *trigger) (destination, bool) {
+	automation, f := s.Catalog.Automation(r.Automation), s.Catalog.Feed(r.Feed)
+	if automation == nil || f == nil || automation.When == nil || !automation.Created.Equal(t.Owner) ||
+		!slices.Contains(automation.Accounts, r.Account) ||
+		!slices.ContainsFunc(s.Catalog.AutomationsOf(f), func(a *catalog.Automation) bool { return a.ID == r.Automation }) {
+		return destination{}, false
+	}
+	return s.destination(automation, r.Account, r.Feed)
+}
+
+// parseRoute reads a route's key, and returns what follows it.
+func parseRoute(key string) (r route, rest string) {
+	r.Account, key, _ = strings.Cut(key, "/")
+	r.Automation, key, _ = strings.Cut(key, "/")
+	r.Feed, rest, _ = strings.Cut(key, "/")
+	return r, rest
+}
