@@ -4,11 +4,14 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/feedwire/feedwire/shared/version"
 )
 
 // commands is filled by each command's own file.
@@ -19,12 +22,18 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+
 	root := &cobra.Command{
 		Use:           "feedwire",
 		Short:         "Watch feeds, and publish what is new, updated or deleted",
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		Version:       version.String(),
+
+		PersistentPreRunE: func(*cobra.Command, []string) error { return global.readEnvironment() },
 	}
+	global.register(root.PersistentFlags())
 	root.AddCommand(commands...)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "feedwire:", err)

@@ -1,0 +1,98 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/feedwire/feedwire/shared/catalog"
+)
+
+// ListQuery selects entries of one kind, in order of id.
+type ListQuery struct {
+	Project string
+	Search  string // Part of an id, or of a feed's URL.
+	After   string
+	Limit   int
+}
+
+func (q ListQuery) matches(entry catalog.Entry) bool {
+	text, project := entry.Ref().ID, ""
+	if f, isFeed := entry.(*catalog.Feed); isFeed {
+		text, project = text+" "+f.URL, f.Project
+	}
+	return (q.Project == "" || q.Project == project) && strings.Contains(strings.ToLower(text), strings.ToLower(q.Search))
+}
+
+// List returns a page of entries as Show does.
+func (a *Admin) List(ctx context.Context, kind catalog.Kind, q ListQuery) Page[map[string]any] {
+	var entries []catalog.Entry
+	for entry := range a.Catalog.After(kind, q.After) {
+		if q.matches(entry) {
+			if entries = append(entries, entry); len(entries) > q.Limit {
+				break
+			}
+		}
+	}
+	page := pageOf(entries, q.Limit, func(entry catalog.Entry) string { return entry.Ref().ID })
+	return Page[map[string]any]{Items: a.present(ctx, kind, page.Items), Next: page.Next}
+}
+
+// Show returns an entry without its secrets, and with its status.
+func (a *Admin) Show(ctx context.Context, ref catalog.Ref) (map[string]any, error) {
+	entry, err := a.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	return a.present(ctx, ref.Kind, []catalog.Entry{entry})[0], nil
+}
+
+func (a *Admin) find(ref catalog.Ref) (catalog.Entry, error) {
+	if ref.Kind == catalog.KindSettings {
+		return a.Catalog.Settings(), nil
+	}
+	if entry := a.Catalog.Get(ref); entry != nil {
+		return entry, nil
+	}
+	return nil, fmt.Errorf("%s %w", ref, catalog.ErrNotFound)
+}
+
+func (a *Admin) present(ctx context.Context, kind catalog.Kind, entries []catalog.Entry) []map[string]any {
+	shown, ids := make([]map[string]any, len(entries)), make([]string, len(entries))
+	for i, entry := range entries {
+		shown[i], ids[i] = a.Catalog.Show(entry), entry.Ref().ID
+	}
+	switch kind {
+	case catalog.KindFeeds:
+		for i, status := range a.FeedStatuses(ctx, ids) {
+			shown[i]["status"] = status
+		}
+	case catalog.KindAccounts:
+		// An entry is worth showing even while the publisher is down.
+		if statuses, err := a.AccountStatuses(ctx); err == nil {
+			for i, id := range ids {
+				shown[i]["status"] = statuses[id]
+			}
+		}
+	}
+	return shown
+}
+
+// Put creates or replaces an entry. A new feed must pass the feed check, unless check is false.
+func (a *Admin) Put(ctx context.Context, ref catalog.Ref, fields map[string]any, check bool) (created bool, err error) {
+	entry, err := catalog.DecodeRequest(ref, fields)
+	if err != nil {
+		return false, err
+	}
+	if err := a.Catalog.Prepare(entry); err != nil {
+		return false, err
+	}
+	created = ref.Kind != catalog.KindSettings && a.Catalog.Get(ref) == nil
+	if f, isFeed := entry.(*catalog.Feed); isFeed && created && check {
+		// A rate-limited feed is saved, and checked when its host allows.
+		if _, err := a.Catalog.CheckFeed(ctx, f); err != nil && !catalog.RateLimited(err) {
+			return false, &catalog.FieldError{Field: "url", Problem: "the feed check failed: " + err.Error()}
+		}
+	}
+	return created, a.Catalog.Save(ctx, entry)
+}

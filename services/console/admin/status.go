@@ -1,0 +1,108 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/version"
+)
+
+// FeedStatus joins what the services know of a feed.
+type FeedStatus struct {
+	calls.FeedStatus
+	Push    string `json:"push"`
+	Waiting int    `json:"waiting"`
+	// Unknown says which part is missing, while a service is down.
+	Unknown string `json:"unknown,omitempty"`
+}
+
+// FeedStatuses returns the status of each feed, in the order of ids.
+func (a *Admin) FeedStatuses(ctx context.Context, ids []string) []FeedStatus {
+	if len(ids) == 0 {
+		return nil
+	}
+	var (
+		asking                sync.WaitGroup
+		checks                map[string]calls.FeedStatus
+		waiting               []map[string]int
+		checksErr, waitingErr error
+	)
+	asking.Go(func() { checks, checksErr = merged(askAll(ctx, a, calls.FeedStatuses, ids)) })
+	asking.Go(func() { waiting, waitingErr = askAll(ctx, a, calls.WaitingByFeed, ids) })
+	asking.Wait()
+
+	statuses := make([]FeedStatus, len(ids))
+	for i, id := range ids {
+		statuses[i] = FeedStatus{FeedStatus: checks[id], Push: "off"}
+		for _, counts := range waiting {
+			statuses[i].Waiting += counts[id]
+		}
+		if err := cmp.Or(checksErr, waitingErr); err != nil {
+			statuses[i].Unknown = err.Error()
+		}
+	}
+	return statuses
+}
+
+// AccountStatuses returns the status of every account.
+func (a *Admin) AccountStatuses(ctx context.Context) (map[string]calls.AccountStatus, error) {
+	return merged(askAll(ctx, a, calls.AccountStatuses, struct{}{}))
+}
+
+func merged[V any](shards []map[string]V, err error) (map[string]V, error) {
+	all := map[string]V{}
+	for _, shard := range shards {
+		maps.Copy(all, shard)
+	}
+	return all, err
+}
+
+// Status is the state of the whole system.
+type Status struct {
+	Version     string       `json:"version"`
+	Mode        catalog.Mode `json:"mode"`
+	Feeds       int          `json:"feeds"`
+	Accounts    int          `json:"accounts"`
+	Automations int          `json:"automations"`
+	Posts       PostCounts   `json:"posts"`
+	Warnings    []string     `json:"warnings"`
+}
+
+// PostCounts counts the posts that need time or attention.
+type PostCounts struct {
+	Waiting int `json:"waiting"`
+	Failed  int `json:"failed"`
+	Unsure  int `json:"unsure"`
+}
+
+// Status reports on the whole system. A service that is down is a warning.
+func (a *Admin) Status(ctx context.Context) Status {
+	status := Status{
+		Version:     version.String(),
+		Mode:        a.Catalog.Settings().ScheduleOf(nil).Mode,
+		Feeds:       a.Catalog.Count(catalog.KindFeeds),
+		Accounts:    a.Catalog.Count(catalog.KindAccounts),
+		Automations: a.Catalog.Count(catalog.KindAutomations),
+		Warnings:    []string{},
+	}
+	accounts, err := a.AccountStatuses(ctx)
+	if err != nil {
+		status.Warnings = append(status.Warnings, err.Error())
+	}
+	for _, id := range slices.Sorted(maps.Keys(accounts)) {
+		account := accounts[id]
+		status.Posts.Waiting += account.Waiting
+		status.Posts.Failed += account.Failed
+		status.Posts.Unsure += account.Unsure
+		if account.Paused != "" {
+			status.Warnings = append(status.Warnings, fmt.Sprintf("account %s is paused: %s", id, account.Paused))
+		}
+	}
+	return status
+}
