@@ -57,9 +57,12 @@ func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncRes
 // checked only when it is asked for by name.
 func (p *poller) selected(req calls.SyncRequest) (slots []*slot) {
 	switch {
-	case req.Feed != "":
-		if s := p.queue.slots[req.Feed]; s != nil {
-			slots = append(slots, s)
+	case req.DueOnly && p.Catalog.Settings().ScheduleOf(nil).Mode == catalog.Manual:
+	case len(req.Feeds) > 0:
+		for _, id := range req.Feeds {
+			if s := p.queue.slots[id]; s != nil && (!req.DueOnly || s.phase == idle && !s.dueAt.IsZero() && s.dueAt.Before(time.Now())) {
+				slots = append(slots, s)
+			}
 		}
 	case req.DueOnly:
 		now := time.Now()

@@ -15,12 +15,13 @@ var (
 	PollerJournal = bus.Call[journal.Query, []journal.Entry]{Service: "poller", Name: "journal"}
 )
 
-// SyncRequest asks for checks of one feed, one project, or else all feeds.
+// SyncRequest asks for checks of some feeds, one project, or else all feeds.
 type SyncRequest struct {
-	Feed, Project string
-	DueOnly       bool
-	Wait          bool   // Answer once the checks are done and diffed.
-	Revision      uint64 // Of the catalog, as the caller saw it.
+	Feeds    []string
+	Project  string
+	DueOnly  bool   // Only those that are due, and in manual mode none.
+	Wait     bool   // Answer once the checks are done and diffed.
+	Revision uint64 // Of the catalog, as the caller saw it.
 }
 
 // SyncResult counts a sync's checks. Only Feeds is known without waiting.

@@ -13,8 +13,8 @@ import (
 
 // Sync checks feeds now. If it waits, the posts that those checks led to are queued by the time it returns.
 func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.SyncResult, err error) {
-	if req.Feed != "" {
-		if _, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: req.Feed}); err != nil {
+	for _, id := range req.Feeds {
+		if _, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id}); err != nil {
 			return total, err
 		}
 	}

@@ -34,8 +34,10 @@ func Mount(g *echo.Group, a *admin.Admin, readerURL string) {
 
 	g.POST("/sync", h.sync(func(string) calls.SyncRequest { return calls.SyncRequest{} }))
 	g.POST("/tick", h.sync(func(string) calls.SyncRequest { return calls.SyncRequest{DueOnly: true} }))
-	g.POST("/feeds/:id/sync", h.sync(func(id string) calls.SyncRequest { return calls.SyncRequest{Feed: id} }))
+	g.POST("/feeds/:id/sync", h.sync(func(id string) calls.SyncRequest { return calls.SyncRequest{Feeds: []string{id}} }))
 	g.POST("/projects/:id/sync", h.sync(func(id string) calls.SyncRequest { return calls.SyncRequest{Project: id} }))
+
+	g.POST("/feeds/:id/resubscribe", answer(h.resubscribe))
 
 	g.GET("/account-types", answer(h.accountTypes))
 	g.POST("/accounts/:id/test", answer(h.testAccount))
@@ -114,6 +116,13 @@ func (h api) sync(request func(id string) calls.SyncRequest) echo.HandlerFunc {
 		}
 		return c.JSON(http.StatusAccepted, map[string]int{"feeds": result.Feeds})
 	}
+}
+
+func (h api) resubscribe(c echo.Context) (any, error) {
+	if err := h.admin.Resubscribe(c.Request().Context(), c.Param("id")); err != nil {
+		return nil, err
+	}
+	return h.admin.Show(c.Request().Context(), refOf(c, catalog.KindFeeds))
 }
 
 func (h api) accountTypes(echo.Context) (any, error) {
