@@ -43,6 +43,7 @@ type check struct {
 	state    *state
 	// whole is set when the differ must see every item, whether or not it changed.
 	whole bool
+	read  *bus.Outcome
 }
 
 // check fetches a feed and waits for the differ. It calls fetched as soon as it is done with the host.
@@ -70,6 +71,25 @@ func (p *poller) check(ctx context.Context, feedID string, fetched func()) check
 	}
 	if ctx.Err() != nil {
 		return checked{failed: true} // We are stopping; that is not the feed's failure.
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	pinged := c.state.Pinged
+	c.state.Pinged = pinged && err != nil
+	if s := p.queue.slots[feedID]; s != nil {
+		for _, change := range s.amendments {
+			change(c.state)
+		}
+	}
+	if err == nil {
+		hub := &c.state.Hub
+		hub.advertise(hub.Advert.after(resp, c.read))
+		if outcome.New > 0 && (pinged || c.state.Pinged) {
+			hub.Distrusted = false
+		} else if outcome.New > 0 && hub.pushedUntil().After(now) {
+			hub.Distrusted, hub.Missed, hub.Untold = true, true, true
+			journal.Add(c.tx, journal.Entry{Feed: feedID, Outcome: "hub missed", Reason: "a poll found new items that the hub had not pushed, so normal polling resumes"})
+		}
 	}
 	c.record(outcome, err, now)
 	return checked{
@@ -132,6 +152,7 @@ func (c *check) digest(ctx context.Context, resp *fetch.Response, now time.Time)
 	if err != nil {
 		return outcome, err
 	}
+	c.read = &outcome
 	c.tx.Save(digestPrefix+c.feed.ID, abridged.Digest)
 	c.state.ETag, c.state.LastModified, c.state.Served = etag, lastModified, c.needs
 	c.state.Title, c.state.Items, c.state.Watch = outcome.Title, outcome.Listed, outcome.Watch

@@ -54,7 +54,8 @@ func (p *poller) dispatch(ctx context.Context) error {
 				p.locked(func() {
 					running--
 					p.queue.finish(s, result.next)
-					if f := p.Catalog.Feed(s.id); f != nil && p.Catalog.Revision() != result.revision {
+					if f := p.Catalog.Feed(s.id); f != nil {
+						s.amendments = nil
 						p.plan(s, f)
 					}
 					release(waiters, result)

@@ -24,7 +24,7 @@ const trimEvery = 10 * time.Minute
 // Role is the poller's work, sharded by host.
 func Role(env service.Env) lease.Role {
 	return lease.Role{Name: "poller", Shards: env.Bus.Shards, Work: func(ctx context.Context, l *lease.Lease) error {
-		p := &poller{Env: env, shard: l.Shard, local: env.DB.Local("poller", l.Shard), wake: make(chan struct{}, 1)}
+		p := &poller{Env: env, shard: l.Shard, local: env.DB.Local("poller", l.Shard), wake: make(chan struct{}, 1), untoldAdded: make(chan struct{}, 1)}
 		p.queue = newQueue(func(host string) (int, time.Duration) { return env.Catalog.Settings().LimitsOf(host) })
 		err := p.run(ctx, l)
 		return errors.Join(err, p.local.Flush())
@@ -37,6 +37,9 @@ type poller struct {
 	local  *store.Local
 	differ *differLink
 	wake   chan struct{}
+
+	untold      sync.Map // The ids of feeds whose hubState is Untold.
+	untoldAdded chan struct{}
 
 	mu     sync.Mutex
 	queue  *queue
@@ -58,6 +61,13 @@ func (p *poller) run(ctx context.Context, l *lease.Lease) (err error) {
 	calls.PollerJournal.Handle(desk, func(_ context.Context, q journal.Query) ([]journal.Entry, error) {
 		return journal.List(p.local.Begin(), q)
 	})
+	calls.PushChanged.Handle(desk, p.pushChanged)
+	calls.Ping.Handle(desk, p.ping)
+	pushes, err := p.Bus.Conn.Subscribe(calls.PushOutcomeSubject(p.shard), p.pushed)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pushes.Unsubscribe() }()
 	if err := desk.Open(); err != nil {
 		return err
 	}
@@ -65,6 +75,7 @@ func (p *poller) run(ctx context.Context, l *lease.Lease) (err error) {
 	group.Go(func() error { return p.local.Run(ctx) })
 	group.Go(func() error { return p.dispatch(ctx) })
 	group.Go(func() error { return p.tidy(ctx) })
+	group.Go(func() error { return p.advertise(ctx) })
 	return group.Wait()
 }
 
@@ -86,7 +97,38 @@ func (p *poller) catalogChanged(old, current catalog.Entry) {
 // plan sets a feed's due time from its stored state. The caller holds mu.
 func (p *poller) plan(s *slot, f *catalog.Feed) {
 	state := loadState(p.local.Begin(), f)
-	p.queue.setDue(s, nextCheck(f, p.Catalog.Settings().ScheduleOf(f), state, p.Catalog.NeedsOf(f)))
+	schedule := p.Catalog.Settings().ScheduleOf(f)
+	p.queue.setDue(s, nextCheck(f, schedule, state, p.Catalog.NeedsOf(f)))
+	if state.Pinged && state.Error == "" && schedule.Mode == catalog.OnRequest && !f.Paused && s.phase == idle {
+		p.queue.request(s)
+	}
+	if state.Hub.Untold {
+		p.untold.Store(f.ID, nil)
+		select {
+		case p.untoldAdded <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// amend changes a feed's state from outside a check. A check under way repeats the change on its own copy.
+func (p *poller) amend(feedID string, change func(*state)) (err error) {
+	p.locked(func() {
+		s, f := p.queue.slots[feedID], p.Catalog.Feed(feedID)
+		if s == nil || f == nil {
+			return
+		}
+		if s.phase == checking {
+			s.amendments = append(s.amendments, change)
+		}
+		tx := p.local.Begin()
+		state := loadState(tx, f)
+		change(state)
+		tx.Save(statePrefix+feedID, state)
+		err = p.local.Commit(tx)
+		p.plan(s, f)
+	})
+	return err
 }
 
 // refresh catches up with changes to settings and automations. The caller holds mu.

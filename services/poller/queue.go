@@ -35,6 +35,8 @@ type slot struct {
 	removed bool
 
 	waiters []*waiter // For its next check.
+
+	amendments []func(*state)
 }
 
 type host struct {

@@ -31,6 +31,9 @@ type state struct {
 	Items  int      `cbor:"8,keyasint,omitempty"`
 	Watch  bool     `cbor:"9,keyasint,omitempty"`  // The differ wants to hear of unchanged checks.
 	Served []string `cbor:"10,keyasint,omitempty"` // The needs that have had a whole document.
+
+	Hub    hubState `cbor:"11,keyasint,omitzero"`
+	Pinged bool     `cbor:"12,keyasint,omitempty"`
 }
 
 func loadState(tx *store.Tx, f *catalog.Feed) *state {
@@ -63,6 +66,10 @@ func nextCheck(f *catalog.Feed, schedule catalog.Schedule, s *state, needs []str
 		return time.Time{}
 	case s.LastCheck.IsZero(), s.Error == "" && len(s.unserved(needs)) > 0:
 		return f.Created
+	case s.Pinged && s.Error == "":
+		return s.LastCheck.Add(time.Second)
+	case f.Interval() == 0 && s.Error == "" && s.Hub.pushedUntil().After(s.LastCheck):
+		return s.LastCheck.Add(schedule.Max.D())
 	case f.Interval() > 0:
 		return s.LastCheck.Add(f.Interval())
 	default:

@@ -90,7 +90,7 @@ func (p *poller) statuses(_ context.Context, ids []string) (map[string]calls.Fee
 			continue
 		}
 		s, schedule := loadState(tx, f), p.Catalog.Settings().ScheduleOf(f)
-		status := calls.FeedStatus{Title: s.Title, Items: s.Items, LastCheck: s.LastCheck.UTC(), LastSuccess: s.LastSuccess.UTC(), Error: s.Error}
+		status := calls.FeedStatus{Title: s.Title, Items: s.Items, LastCheck: s.LastCheck.UTC(), LastSuccess: s.LastSuccess.UTC(), Error: s.Error, Push: s.Hub.State, PushReason: s.Hub.Reason}
 		if schedule.Mode != catalog.Manual {
 			status.NextCheck = nextCheck(f, schedule, s, p.Catalog.NeedsOf(f)).UTC()
 		}

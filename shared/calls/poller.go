@@ -52,4 +52,6 @@ type FeedStatus struct {
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	NextCheck   time.Time `json:"next_check,omitzero"`
 	Error       string    `json:"error"`
+	Push        PushState `json:"push"`
+	PushReason  string    `json:"push_reason,omitempty"`
 }

@@ -16,8 +16,7 @@ import (
 // FeedStatus joins what the services know of a feed.
 type FeedStatus struct {
 	calls.FeedStatus
-	Push    string `json:"push"`
-	Waiting int    `json:"waiting"`
+	Waiting int `json:"waiting"`
 	// Unknown says which part is missing, while a service is down.
 	Unknown string `json:"unknown,omitempty"`
 }
@@ -39,7 +38,8 @@ func (a *Admin) FeedStatuses(ctx context.Context, ids []string) []FeedStatus {
 
 	statuses := make([]FeedStatus, len(ids))
 	for i, id := range ids {
-		statuses[i] = FeedStatus{FeedStatus: checks[id], Push: "off"}
+		statuses[i] = FeedStatus{FeedStatus: checks[id]}
+		statuses[i].Push = cmp.Or(statuses[i].Push, calls.PushOff)
 		for _, counts := range waiting {
 			statuses[i].Waiting += counts[id]
 		}
