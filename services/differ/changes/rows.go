@@ -132,6 +132,13 @@ func (c *check) replaceListing() {
 			c.index(old.serial, &old.print, now)
 		}
 	}
+	for i := range c.rows {
+		// Either of an item's two rows may be the one to leave.
+		if copied := &c.rows[i]; c.sightings[i].copied {
+			c.indexWhole(copied)
+			c.indexWhole(&c.rows[c.speaker[copied.serial]])
+		}
+	}
 	c.result.Gap = !wasEmpty && !shared
 	c.Rows = c.rows
 }
@@ -149,8 +156,12 @@ func (r *record) hasVersion(version *fingerprint) bool {
 // indexPushed makes a push's entries findable, since the listing holds only polls.
 func (c *check) indexPushed() {
 	for i := range c.rows {
-		if row := &c.rows[i]; c.remembers(row) {
-			c.index(row.serial, &row.print, nil)
-		}
+		c.indexWhole(&c.rows[i])
+	}
+}
+
+func (c *check) indexWhole(r *row) {
+	if c.remembers(r) {
+		c.index(r.serial, &r.print, nil)
 	}
 }
