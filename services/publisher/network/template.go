@@ -74,7 +74,7 @@ func (t *Template) fields(e event.Event) map[string]any {
 		fields["text"] = e.Data.Text
 	}
 	item := e.Data.Item
-	if item.Title != "" {
+	if item.Title != "" || !t.uses["title"] && !t.uses["summary"] {
 		return fields
 	}
 	// An untitled item's text stands in wherever the template would not show it otherwise.
