@@ -110,7 +110,7 @@ func digitRuns(text string) []string {
 // isArticleNumber leaves out what may be a date, such as 202603 or 20260304.
 func isArticleNumber(digits string) bool {
 	dateLike := (len(digits) == 6 || len(digits) == 8) && strings.HasPrefix(digits, "20")
-	return len(digits) >= 6 && !dateLike
+	return len(digits) >= 6 && !dateLike && strings.Trim(digits, "0123456789") == ""
 }
 
 func sameSite(a, b string) bool {

@@ -34,11 +34,12 @@ func TestRealHistories(t *testing.T) {
 				w.now, err = time.Parse("20060102T150405Z", strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 				w.must(err)
 				for _, d := range w.pollBody(body).Decisions {
-					if d.Kind == event.New && links[d.URL] {
+					switch {
+					case d.Kind == event.New && links[d.URL]:
 						t.Errorf("announced again: %q %s", d.Title, d.URL)
-					} else if d.Kind == event.New && titles[d.Title] != "" {
+					case d.Kind == event.New && titles[d.Title] != "":
 						t.Logf("kept apart: %q %s %s", d.Title, d.URL, titles[d.Title])
-					} else if d.Match != "" && d.Match != changes.ByGUID && !links[d.URL] {
+					case d.Match != "" && d.Match != changes.ByGUID && !links[d.URL]:
 						t.Logf("%s: %q %s was %q %s", d.Match, d.Title, d.URL, last[d.ItemID].Title, last[d.ItemID].URL)
 					}
 					links[d.URL], titles[d.Title], last[d.ItemID] = true, d.URL, d

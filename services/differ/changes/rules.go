@@ -70,6 +70,9 @@ func sameLink(p *pair) bool {
 	}
 	sameTitle, sameText := p.is[title] >= same, p.is[text] >= same
 	switch {
+	case p.is[guid] == absent && !p.lone && isArticleNumber(slug(p.entry.URL)) && (p.listed || p.within(newsCycle) || p.related()):
+		// Where guids are lacking, a numbered link is the publisher's id.
+		return true
 	case p.date == same:
 		return sameTitle || sameText || p.similarText() && p.related() ||
 			p.sameTime() && (!p.guidObjects() || p.related())
@@ -134,7 +137,7 @@ func redated(p *pair) bool {
 		return false
 	}
 	if !p.guidObjects() && p.is[link] != differs && p.is[enclosure] != differs {
-		return p.is[link] == absent || p.sameLongText()
+		return p.is[link] == absent || !p.lone && !p.repeats[link] || p.sameLongText()
 	}
 	return p.sameLongText() && p.is[link] == differs && !p.lone && p.within(sameDay)
 }
