@@ -26,6 +26,7 @@ type Feed struct {
 	Schedule  *Schedule         `json:"schedule,omitempty"`
 	Updates   string            `json:"updates,omitempty"`
 	Paused    bool              `json:"paused,omitempty"`
+	Private   *bool             `json:"private,omitempty"` // Left out, the URL decides.
 }
 
 // Auth is a feed's login: a username and password, or a bearer token.

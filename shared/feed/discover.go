@@ -46,12 +46,7 @@ func Discover(page []byte, src Source) []Link {
 	var declared, linked []Link
 	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
 		tag := tokens.Token()
-		attribute := func(name string) string {
-			if i := slices.IndexFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-				return strings.TrimSpace(markup.Clean(tag.Attr[i].Val))
-			}
-			return ""
-		}
+		attribute := func(name string) string { return attributeOf(tag, name) }
 		if attribute("href") == "" {
 			continue
 		}
@@ -70,6 +65,13 @@ func Discover(page []byte, src Source) []Link {
 		declared = linked
 	}
 	return distinctBy(declared, func(link Link) string { return link.URL })
+}
+
+func attributeOf(tag html.Token, name string) string {
+	if i := slices.IndexFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+		return strings.TrimSpace(markup.Clean(tag.Attr[i].Val))
+	}
+	return ""
 }
 
 // declaresFeed asks more of the vaguer types, which also announce APIs and sitemaps.
