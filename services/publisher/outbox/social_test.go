@@ -1,0 +1,88 @@
+package outbox
+
+import (
+	"testing"
+
+	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/event"
+)
+
+func TestUpdates(t *testing.T) {
+	w := newWorld(t, `"max_per_check": 1`)
+	w.check(event.New, "A", "B", "C")
+	w.check(event.Updated, "C 2", "A 2", "Baseline 2")
+	w.quietCheck()
+	w.expect("post A", "edit A 2", "post B", "post C 2")
+	w.expectJournal("Baseline", "skipped", "no post")
+
+	w.check(event.Updated, "A 2")
+	w.expect()
+	w.expectJournal("A", "unchanged", "")
+
+	w.answer = func(Job, event.Event) error { return ErrUnsupported }
+	w.check(event.Updated, "B 2")
+	w.expectJournal("B", "skipped", "cannot edit")
+	w.expectPost("B", calls.Posted, "")
+}
+
+func TestWhatHappensDuringASendFollowsIt(t *testing.T) {
+	w := newWorld(t, `"remove_deleted": true`)
+	w.stall = true
+	w.check(event.New, "A")
+	w.check(event.Updated, "A 2")
+	w.unstall()
+	w.stall = true
+	w.check(event.New, "B")
+	w.check(event.Deleted, "B")
+	w.unstall()
+	w.expect("post A", "edit A 2", "post B", "delete B")
+	w.expectPost("B", calls.Trashed, "removed from the network")
+}
+
+func TestDeletionsAndRevivals(t *testing.T) {
+	w := newWorld(t, `"max_per_check": 1`)
+	w.check(event.New, "A", "B", "C")
+	w.check(event.Deleted, "A", "C")
+	w.wait(day)
+	w.expect("post A", "post B")
+	w.expectPost("A", calls.Trashed, "stays on the network")
+	w.expectPost("C", calls.Cancelled, "before it was posted")
+	w.check(event.New, "C")
+	w.expect("post C")
+}
+
+func TestTheSwitchesForUpdatesAndDeletions(t *testing.T) {
+	w := newWorld(t, `"events": ["new"], "remove_deleted": true`)
+	w.check(event.New, "A")
+	w.check(event.Updated, "A 2")
+	w.check(event.Deleted, "A 2")
+	w.expect("post A")
+	w.expectPost("A", calls.Posted, "")
+}
+
+func TestRetentionForgetsOnlyWhatIsSettled(t *testing.T) {
+	w := newWorld(t, "")
+	w.check(event.New, series("P%d", 1, 1000)...)
+	w.wait(day)
+	w.answer = refuse("Bad")
+	w.check(event.New, "Bad")
+	sweep := func() {
+		for from, more := "", true; more; more = from != "" {
+			w.step(func(s Step) { from = s.Sweep(from) })
+		}
+	}
+	w.wait(300 * day)
+	sweep()
+	w.expectPost("P1", calls.Posted, "")
+	w.wait(100 * day)
+	sweep()
+	sweep()
+	w.expectPost("Bad", calls.Failed, "")
+	for _, prefix := range []string{postPrefix, eventPrefix, statePrefix, ledgerPrefix, articlePrefix} {
+		keys := 0
+		w.store.Begin().Scan(prefix, "", func(string, []byte) bool { keys++; return true })
+		if keys > 1 {
+			t.Errorf("%d keys are left under %s", keys, prefix)
+		}
+	}
+}
