@@ -1,0 +1,2 @@
+// Package acceptance tests the built binary from outside, on real NATS and Badger.
+package acceptance

@@ -1,0 +1,32 @@
+package rig
+
+import (
+	"github.com/nats-io/nats-server/v2/server"
+)
+
+// Key is the FEEDWIRE_KEY of the processes that Join starts.
+const Key = "the rig's key"
+
+// NewNATS starts a plain JetStream server, such as an operator would run, and returns its URL.
+func NewNATS(t T) string {
+	t.Helper()
+	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
+	Must(t, err)
+	s.Start()
+	t.Cleanup(func() {
+		s.Shutdown()
+		s.WaitForShutdown()
+	})
+	if !s.ReadyForConnections(patience) {
+		t.Fatalf("NATS did not start")
+	}
+	return s.ClientURL()
+}
+
+// Join prepares a feedwire that runs some services, or with "" all, on an external NATS.
+func Join(t T, natsURL, only, config string) *Feedwire {
+	t.Helper()
+	f := New(t, config)
+	f.Env = append(f.Env, "FEEDWIRE_KEY="+Key, "FEEDWIRE_NATS="+natsURL, "FEEDWIRE_ONLY="+only)
+	return f
+}
