@@ -7,11 +7,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/feedwire/feedwire/services/composer"
 	"github.com/feedwire/feedwire/services/console"
 	"github.com/feedwire/feedwire/services/differ"
 	"github.com/feedwire/feedwire/services/differ/relay"
 	"github.com/feedwire/feedwire/services/poller"
 	"github.com/feedwire/feedwire/services/publisher"
+	"github.com/feedwire/feedwire/services/websub"
 	"github.com/feedwire/feedwire/shared/lease"
 	"github.com/feedwire/feedwire/shared/service"
 )
@@ -33,8 +35,10 @@ type serviceEntry struct {
 
 var allServices = []serviceEntry{
 	{name: "poller", start: func(w wiring) []lease.Role { return []lease.Role{poller.Role(w.Env)} }},
+	{name: "websub", servesHTTP: true, start: func(w wiring) []lease.Role { return []lease.Role{websub.Start(w.http, w.Env)} }},
 	{name: "differ", start: func(w wiring) []lease.Role { return []lease.Role{differ.Role(w.Env), relay.Role(w.Env, w.announce)} }},
 	{name: "publisher", start: func(w wiring) []lease.Role { return []lease.Role{publisher.Role(w.Env)} }},
+	{name: "composer", servesHTTP: true, start: func(w wiring) []lease.Role { return []lease.Role{composer.Start(w.http, w.Env)} }},
 	{name: "console", servesHTTP: true, start: func(w wiring) []lease.Role {
 		console.Mount(w.http, w.Env, w.console)
 		return nil

@@ -1,0 +1,143 @@
+package websub
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/feedwire/feedwire/shared/agenda"
+)
+
+const (
+	workersPerLane = 4
+	maxWorkers     = 256
+	// clockCheck bounds a wait, since timers do not count the time a machine sleeps.
+	clockCheck = time.Minute
+)
+
+// chores does a piece of work for each feed when it is due, never twice at once.
+// Feeds wait in lanes, so that a slow hub holds up only its own.
+type chores struct {
+	laneOf func(feedID string) string
+	// work returns how long its place in the lane should then stay unused.
+	work func(ctx context.Context, feedID string) (rest time.Duration, err error)
+	wake chan struct{}
+
+	mu      sync.Mutex
+	planned agenda.Agenda[string]
+	times   map[string]time.Time // Of the planned feeds, and of the taken ones that are to be planned again.
+	taken   map[string]bool      // In a lane, or being worked on.
+	lanes   map[string]*lane
+}
+
+type lane struct {
+	waiting []string
+	workers int
+}
+
+func newChores(laneOf func(string) string, work func(context.Context, string) (time.Duration, error)) *chores {
+	return &chores{
+		laneOf: laneOf, work: work, wake: make(chan struct{}, 1),
+		times: map[string]time.Time{}, taken: map[string]bool{}, lanes: map[string]*lane{},
+	}
+}
+
+// plan has a feed worked on at a time, or sooner if that is already planned.
+func (c *chores) plan(feedID string, at time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.times[feedID] = agenda.Earliest(c.times[feedID], at)
+	c.schedule(feedID)
+}
+
+func (c *chores) schedule(feedID string) {
+	if at, wanted := c.times[feedID]; wanted && !c.taken[feedID] {
+		c.planned.Set(feedID, at)
+		select {
+		case c.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// run works until ctx ends or a piece of work fails.
+func (c *chores) run(ctx context.Context) error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(maxWorkers)
+	for ctx.Err() == nil {
+		feedID, wait := c.takeDue(time.Now())
+		if feedID == "" {
+			select {
+			case <-ctx.Done():
+			case <-c.wake:
+			case <-time.After(wait):
+			}
+		} else if key := c.laneOf(feedID); c.enter(key, feedID) {
+			workers.Go(func() error { return c.drain(ctx, key) })
+		}
+	}
+	return workers.Wait()
+}
+
+func (c *chores) takeDue(now time.Time) (feedID string, wait time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	feedID, due := c.planned.Pop(now)
+	if due {
+		delete(c.times, feedID)
+		c.taken[feedID] = true
+	}
+	return feedID, agenda.Earliest(c.planned.Next(), now.Add(clockCheck)).Sub(now)
+}
+
+// enter reports whether the lane needs another worker.
+func (c *chores) enter(key, feedID string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.lanes[key] == nil {
+		c.lanes[key] = &lane{}
+	}
+	l := c.lanes[key]
+	if l.waiting = append(l.waiting, feedID); l.workers == workersPerLane {
+		return false
+	}
+	l.workers++
+	return true
+}
+
+func (c *chores) drain(ctx context.Context, key string) error {
+	for feedID := c.next(key); feedID != "" && ctx.Err() == nil; feedID = c.next(key) {
+		rest, err := c.work(ctx, feedID)
+		if err != nil {
+			return err
+		}
+		c.release(feedID)
+		select {
+		case <-ctx.Done():
+		case <-time.After(rest):
+		}
+	}
+	return nil
+}
+
+// next returns a lane's first feed, or "" to dismiss the worker.
+func (c *chores) next(key string) (feedID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l := c.lanes[key]
+	if len(l.waiting) > 0 {
+		feedID, l.waiting = l.waiting[0], l.waiting[1:]
+	} else if l.workers--; l.workers == 0 {
+		delete(c.lanes, key)
+	}
+	return feedID
+}
+
+func (c *chores) release(feedID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.taken, feedID)
+	c.schedule(feedID)
+}
