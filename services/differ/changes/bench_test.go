@@ -32,3 +32,21 @@ func BenchmarkOneNewItem(b *testing.B) {
 		})
 	}
 }
+
+// The time per item should not grow with the size.
+func BenchmarkEveryKeyShared(b *testing.B) {
+	for _, size := range []int{2_000, 20_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			shared := quirks{guids("one"), homeLink, titled("Same"), dated(start)}
+			before, after := document(posts(size, 1, shared...)...), document(posts(size*3/2, size/2+1, append(shared, guids("other"))...)...)
+			for b.Loop() {
+				f := replay.Feed{ID: "blog", Source: source}
+				_, _ = f.Poll(before, start)
+				if result, err := f.Poll(after, start); len(result.Changes) != size/2 {
+					b.Fatal(len(result.Changes), err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*size), "µs/item")
+		})
+	}
+}

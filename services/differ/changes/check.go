@@ -8,7 +8,11 @@ import (
 	"github.com/feedwire/feedwire/shared/store"
 )
 
-const hour = 3600
+// Times are Unix milliseconds, and zero when absent.
+const (
+	second = 1000
+	hour   = 3600 * second
+)
 
 // check is one call's work on one feed.
 type check struct {
@@ -96,7 +100,7 @@ func Unchanged(tx *store.Tx, feedID string, opt Options, now time.Time) Result {
 
 func begin(tx *store.Tx, feedID string, opt Options, now time.Time) *check {
 	m := recall(tx, feedID)
-	return &check{memory: m, Options: opt, now: now.Unix(), before: m.Last}
+	return &check{memory: m, Options: opt, now: now.UnixMilli(), before: m.Last}
 }
 
 func (c *check) judgeRows() error {

@@ -30,7 +30,7 @@ func (c *check) applyTombstones(tombstones []feed.Tombstone) {
 			s = c.formerHolder(ref, t, inDocument)
 		}
 		if s != 0 {
-			c.bury(c.record(s), seconds(t.When), listed[s])
+			c.bury(c.record(s), millis(t.When), listed[s])
 		}
 	}
 }

@@ -2,12 +2,14 @@ package changes
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/shared/event"
+	"github.com/feedwire/feedwire/shared/feed"
 )
 
 const (
@@ -41,6 +43,8 @@ func (c *check) judgeEdit(r *record, i int) {
 	newer := c.isNewer(r, p)
 	var reason Reason
 	switch {
+	case newer && now.Exact == r.Content.Exact && c.particularsChanged(r, now):
+		reason = DatedEdit
 	case now.Exact == r.Content.Exact, c.partial && now.Exact == r.Pushed:
 		reason = SameContent
 	case c.renderedDifferently(r, now, newer):
@@ -74,6 +78,12 @@ func (c *check) judgeEdit(r *record, i int) {
 			c.settleEdit(r, i)
 		}
 	}
+}
+
+// particularsChanged trusts the lesser parts of an entry only between polls of a
+// site that has not moved, since hubs and new engines all write them their own way.
+func (c *check) particularsChanged(r *record, now content) bool {
+	return now.Particulars != r.Content.Particulars && !c.partial && !r.Content.ByPush && !c.moved
 }
 
 // renderedDifferently reports whether a change of words is the work of a hub or
@@ -146,13 +156,32 @@ func (c *check) contentOf(i int) content {
 	if s.content != nil {
 		return *s.content
 	}
-	s.content = &content{Exact: p.content, Title: uint32(p.keys[title]), Length: len(s.text), ByPush: c.partial}
+	s.content = &content{Exact: p.content, Title: uint32(p.keys[title]), Length: len(s.text), ByPush: c.partial, Particulars: particularsOf(s.entry)}
 	if c.ContentUpdates {
 		quiet := withoutNoise(s.entry.Title + "\n" + s.text)
 		s.content.Quiet = uint32(xxh3.HashString(quiet)) | 1
 		s.content.Wording = uint32(xxh3.HashString(withoutNumbers(quiet))) | 1
 	}
 	return *s.content
+}
+
+// particularsOf leaves out the hosts of the entry's own site, and the queries of
+// media, which change when a site moves or signs its addresses.
+func particularsOf(e *feed.Entry) uint32 {
+	own, _ := splitAddress(e.URL)
+	p := e.Particulars()
+	hash := xxh3.HashString(own.path)
+	for _, label := range p.Labels {
+		hash = mix(hash, xxh3.HashString(label))
+	}
+	for _, link := range p.Links {
+		hash = mix(hash, xxh3.HashString(strings.TrimPrefix(canonical(link), own.host)))
+	}
+	for _, media := range p.Media {
+		media, _, _ = strings.Cut(media, "?")
+		hash = mix(hash, xxh3.HashString(path.Base(media)))
+	}
+	return uint32(hash)
 }
 
 func clip(label string) string {

@@ -20,7 +20,7 @@ func NextExpiry(tx *store.Tx) (next time.Time, found bool) {
 func DueFeeds(tx *store.Tx, now time.Time, limit int) []string {
 	var due []string
 	scanExpiries(tx, feedExpiryPrefix, func(at int64, feedID string) bool {
-		if at > now.Unix() || len(due) >= limit {
+		if at > now.UnixMilli() || len(due) >= limit {
 			return false
 		}
 		due = append(due, feedID)

@@ -46,8 +46,7 @@ const (
 	edgeBytes     = 32
 )
 
-// fingerprint is all that is kept of one version of an item. Times are Unix
-// seconds, and zero when absent.
+// fingerprint is all that is kept of one version of an item.
 type fingerprint struct {
 	keys                         [allFields]key
 	published, modified, expires int64
@@ -58,7 +57,7 @@ type fingerprint struct {
 
 func fingerprintOf(e *feed.Entry, words string, partial bool) fingerprint {
 	folded := fold(words)
-	p := fingerprint{published: seconds(e.Published), modified: seconds(e.Modified), expires: seconds(e.Expires)}
+	p := fingerprint{published: millis(e.Published), modified: millis(e.Modified), expires: millis(e.Expires)}
 	// Guids and links hash alike, since they are often equal and then need one index key.
 	p.keys[guid] = keyOf(link, []byte(canonical(e.GUID)))
 	p.keys[link] = keyOf(link, []byte(canonical(e.URL)))
@@ -95,8 +94,8 @@ func (p *fingerprint) mark(t trait, set bool) {
 
 func (p *fingerprint) is(t trait) bool { return p.traits&t != 0 }
 
-// date is the date that the item is known by.
-func (p *fingerprint) date() int64 { return cmp.Or(p.published, p.modified) }
+// date is the date that the item is known by, in whole seconds, since RSS has no less.
+func (p *fingerprint) date() int64 { return cmp.Or(p.published, p.modified) / second * second }
 
 func (p *fingerprint) latestDate() int64 { return max(p.published, p.modified) }
 
@@ -124,16 +123,16 @@ func mix(values ...uint64) uint64 {
 	return hash * odd
 }
 
-func seconds(t time.Time) int64 {
+func millis(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
 	}
-	return t.Unix()
+	return t.UnixMilli()
 }
 
 func instant(unix int64) time.Time {
 	if unix == 0 {
 		return time.Time{}
 	}
-	return time.Unix(unix, 0).UTC()
+	return time.UnixMilli(unix).UTC()
 }

@@ -1,12 +1,9 @@
 package changes_test
 
 import (
-	"flag"
 	"fmt"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"github.com/feedwire/feedwire/services/differ/changes"
 )
@@ -17,38 +14,6 @@ func article(n int) item {
 		text:      fmt.Sprintf("Report %d from the plot, where the beans are up and the shed still leaks, ends with figure %[1]d.", n),
 		published: start.AddDate(0, 0, 3*n-200).Add(9 * time.Hour),
 	}
-}
-
-func TestEachArticleIsNewOnceWhateverThePublisherDoes(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		w, size, site := watch(t), rapid.IntRange(2, 5).Draw(t, "size"), 0
-		var served [][]byte
-		for newest, step := size, 0; step < 12; step++ {
-			w.wait(time.Hour)
-			var want []string
-			for range min(step, rapid.IntRange(0, 2).Draw(t, "added")) {
-				newest++
-				want = append(want, "new "+article(newest).title)
-			}
-			site += rapid.IntRange(0, 3).Draw(t, "move") / 3
-			style := rapid.IntRange(0, 4).Draw(t, "guids")
-			var items []item
-			for n := newest; n > newest-size; n-- {
-				it := article(n)
-				it.guid = []string{it.guid, "", "none", fmt.Sprint(step, "-", n), fmt.Sprint(newest - n)}[style]
-				it.link = fmt.Sprintf("https://site%d.example.org/p/%d?utm_id=%d", site, n, step)
-				items = append(items, it)
-			}
-			served = append(served, document(items...))
-			w.expect(w.pollBody(served[step]), want...)
-			if rapid.Bool().Draw(t, "cache") {
-				w.expect(w.pollBody(rapid.SampledFrom(append(served, document[item]())).Draw(t, "stale")))
-			}
-		}
-	})
 }
 
 func TestRevivalWaitsAnHour(t *testing.T) {

@@ -101,10 +101,16 @@ func (p *pair) sameInstant() bool { return p.date == same && p.now.date()%(hour/
 // sameTime reports whether the dates agree and name more than a day.
 func (p *pair) sameTime() bool { return p.date == same && p.now.date()%(24*hour) != 0 }
 
-// within reports whether the dates, if both have one, are at most so far apart.
-func (p *pair) within(seconds int64) bool {
+// sameDayOnly reports whether one date names just a day, and the other lies in it.
+func (p *pair) sameDayOnly() bool {
 	a, b := p.now.date(), p.old.date()
-	return a == 0 || b == 0 || max(a-b, b-a) <= seconds
+	return a/(24*hour) == b/(24*hour) && min(a, b)%(24*hour) == 0
+}
+
+// within reports whether the dates, if both have one, are at most so far apart.
+func (p *pair) within(span int64) bool {
+	a, b := p.now.date(), p.old.date()
+	return a == 0 || b == 0 || max(a-b, b-a) <= span
 }
 
 func (p *pair) sameLongText() bool { return p.is[text] == unique && p.now.is(longText) }

@@ -3,8 +3,8 @@ package changes
 import "strings"
 
 const (
-	keptItems   = 10_000
-	keptSeconds = 366 * 24 * hour
+	keptItems = 10_000
+	keptFor   = 366 * 24 * hour
 
 	// Each time that sweepEvery items have been added, sweepFactor times as many
 	// are looked at, in a circle. So pruning outruns growth at a constant cost per item.
@@ -32,7 +32,7 @@ func (m *memory) prune(before serial, now int64) {
 		}
 		budget--
 		var r record
-		if m.records[s] == nil && m.tx.Decode(value, &r) && r.Left != 0 && now-r.Left > keptSeconds {
+		if m.records[s] == nil && m.tx.Decode(value, &r) && r.Left != 0 && now-r.Left > keptFor {
 			m.drop(s, &r)
 		}
 		return true

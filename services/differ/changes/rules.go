@@ -75,7 +75,7 @@ func sameLink(p *pair) bool {
 		return true
 	case p.date == same:
 		return sameTitle || sameText || p.similarText() && p.related() ||
-			p.sameTime() && (!p.guidObjects() || p.related())
+			p.sameTime() && (!p.guidObjects() && !p.lone || p.related())
 	case p.guidObjects() && p.now.is(pushed) != p.old.is(pushed):
 		// Some hubs invent ids.
 		return sameTitle && p.date == absent && !p.lone
@@ -111,7 +111,8 @@ func sameTitleAndDate(p *pair) bool {
 	if p.date == absent {
 		return uncontested && p.is[title] == unique && p.similarText()
 	}
-	return p.date == same && (uncontested && (!p.byPush() || p.sameTime()) || p.sameInstant() || p.sameTime() && p.sameOpening())
+	return p.date == same && (uncontested && (!p.byPush() || p.sameTime()) ||
+		p.sameInstant() && (!p.lone || p.is[text] != differs) || p.sameTime() && p.sameOpening())
 }
 
 func sameEnclosure(p *pair) bool {
@@ -150,7 +151,7 @@ func movedTogether(p *pair) bool {
 	if p.is[title] != unique {
 		return p.within(sameDay)
 	}
-	return p.is[text] >= same || p.sameOpening() || p.date == same || p.within(0) && p.is[text] == absent ||
+	return p.is[text] >= same || p.sameOpening() || p.date == same || (p.within(0) || p.sameDayOnly()) && p.is[text] == absent ||
 		p.within(newsCycle) && !sameSite(p.entry.URL, p.item.URL)
 }
 

@@ -81,6 +81,8 @@ type content struct {
 	ByPush  bool   `cbor:"4,keyasint,omitempty"`
 	Quiet   uint32 `cbor:"5,keyasint,omitempty"` // Without counters and tokens. Only under ContentUpdates.
 	Wording uint32 `cbor:"6,keyasint,omitempty"` // Without any numbers. Likewise.
+	// Particulars covers the rest that a reader sees: links, pictures, summary and labels.
+	Particulars uint32 `cbor:"7,keyasint,omitempty"`
 }
 
 func (r *record) latest() *fingerprint { return &r.Versions[len(r.Versions)-1] }
