@@ -23,7 +23,12 @@ type Options struct {
 // Mount adds the console's routes.
 func Mount(e *echo.Echo, env service.Env, options Options) {
 	a := &admin.Admin{Bus: env.Bus, Catalog: env.Catalog}
-	api.Mount(e.Group("/api/v1", api.Problems, requireToken(options.Token)), a, options.ReaderURL)
+	v1 := e.Group("/api/v1", api.Problems, requireToken(options.Token))
+	api.Mount(v1, a, options.ReaderURL)
+
+	cron := ticks{a, env.Key.Password("tick")}
+	e.Match([]string{http.MethodGet, http.MethodHead, http.MethodPost}, tickPath, cron.tick, api.Problems)
+	v1.GET("/status", cron.status)
 }
 
 func requireToken(token string) echo.MiddlewareFunc {

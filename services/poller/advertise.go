@@ -17,6 +17,11 @@ const (
 	advertRetryWait = 2 * time.Second
 )
 
+func (p *poller) advertiseLater(feedID string) {
+	p.untold.Store(feedID, nil)
+	signal(p.untoldAdded)
+}
+
 // advertise tells the websub service of the feeds in untold, until ctx ends.
 func (p *poller) advertise(ctx context.Context) error {
 	for ctx.Err() == nil {

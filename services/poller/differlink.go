@@ -3,6 +3,7 @@ package poller
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -20,7 +21,7 @@ const (
 	maxAwaited = 32 << 20
 )
 
-var errNoAnswer = errors.New("the differ did not answer in time; the document stays in its queue")
+var errNoAnswer = errors.New("the differ did not answer in time")
 
 // differLink sends documents to the differ and matches its answers to them.
 type differLink struct {
@@ -57,7 +58,8 @@ func (l *differLink) diff(ctx context.Context, doc bus.Document, held int) (outc
 	l.answers.Store(doc.Reply, answer)
 	defer l.answers.Delete(doc.Reply)
 	if err := l.queue.Put(doc); err != nil {
-		return outcome, err
+		// The queue may have stored it all the same.
+		return outcome, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	patience := time.NewTimer(differPatience)
 	defer patience.Stop()

@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
@@ -95,12 +94,4 @@ func (h *hubState) advertise(a advert) {
 
 func (h *hubState) set(status calls.PushStatus) {
 	h.State, h.Reason, h.Until = status.State, status.Reason, max(status.Until.Unix(), 0)
-}
-
-// pushedUntil returns how long the hub can be relied on, or zero.
-func (h *hubState) pushedUntil() time.Time {
-	if h.State != calls.PushActive || h.Distrusted {
-		return time.Time{}
-	}
-	return time.Unix(h.Until, 0)
 }

@@ -20,7 +20,7 @@ func (p *poller) pushChanged(_ context.Context, status calls.PushStatus) (struct
 }
 
 func (p *poller) ping(_ context.Context, feedID string) (struct{}, error) {
-	return struct{}{}, p.amend(feedID, func(s *state) { s.Pinged = true })
+	return struct{}{}, p.amend(feedID, func(s *state) { s.History.Pinged = true })
 }
 
 // pushed learns from what the differ made of a pushed document.
@@ -36,13 +36,36 @@ func (p *poller) pushed(msg *nats.Msg) {
 	}
 }
 
-func (s *state) takePush(outcome bus.Outcome, _ time.Time) {
+func (s *state) takePush(outcome bus.Outcome, now time.Time) {
 	empty := outcome.Listed+outcome.New+outcome.Updated+outcome.Deleted == 0
-	if outcome.Error != "" || outcome.NeedWhole || outcome.Baseline || empty || s.LastSuccess.IsZero() {
-		s.Pinged = true
+	if outcome.Error != "" || outcome.NeedWhole || outcome.Baseline || empty || s.History.LastSuccess == 0 {
+		s.History.Pinged = true
 	}
 	s.Watch = s.Watch || outcome.Watch
 	if outcome.New > 0 {
+		s.History.Learn(now, findingOf(outcome))
 		s.Hub.Distrusted = false
 	}
+}
+
+// pushedUntil returns how long a feed's hub can be relied on, or zero.
+func (p *poller) pushedUntil(s *state) time.Time {
+	if s.Hub.State != calls.PushActive || s.Hub.Distrusted || p.oneRun {
+		return time.Time{}
+	}
+	return time.Unix(s.Hub.Until, 0)
+}
+
+// judgeHub notes what a successful check says about the hub. Pinged says that the hub asked for the check.
+func (c *check) judgeHub(pinged bool) {
+	hub := &c.state.Hub
+	switch {
+	case c.outcome.New == 0:
+	case pinged:
+		hub.Distrusted = false
+	case c.pushedUntil(c.state).After(c.answered):
+		hub.Distrusted, hub.Missed, hub.Untold = true, true, true
+		c.note("hub missed", "a poll found new items that the hub had not pushed, so normal polling resumes")
+	}
+	hub.advertise(hub.Advert.after(c.resp, c.read))
 }

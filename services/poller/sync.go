@@ -2,11 +2,16 @@ package poller
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/feedwire/feedwire/services/poller/schedule"
 	"github.com/feedwire/feedwire/shared/calls"
-	"github.com/feedwire/feedwire/shared/catalog"
 )
+
+// tickGrace is the most that a tick brings a fixed interval forward. Without it
+// an hourly cron job would come just too early for an hourly feed every other time.
+const tickGrace = 2 * time.Minute
 
 // waiter collects the results of one sync's checks. The poller's mu guards it.
 type waiter struct {
@@ -15,16 +20,19 @@ type waiter struct {
 	done    chan struct{}
 }
 
-func release(waiters []*waiter, c checked) {
+func release(waiters []*waiter, result calls.SyncResult) {
 	for _, w := range waiters {
-		w.result.Add(calls.SyncResult{New: c.outcome.New, Updated: c.outcome.Updated, Deleted: c.outcome.Deleted})
-		if c.failed {
-			w.result.Failed++
-		}
+		w.result.Add(result)
 		if w.pending--; w.pending == 0 {
 			close(w.done)
 		}
 	}
+}
+
+// release answers those who wait for a check that has not started.
+func (s *slot) release(result calls.SyncResult) {
+	release(s.next, result)
+	s.next = nil
 }
 
 func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncResult, error) {
@@ -34,13 +42,24 @@ func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncRes
 	w, feeds := &waiter{done: make(chan struct{})}, 0
 	p.locked(func() {
 		p.refresh()
-		for _, s := range p.selected(req) {
-			p.queue.request(s)
-			if feeds++; req.Wait {
-				s.waiters = append(s.waiters, w)
-			}
-		}
+		now := time.Now()
+		slots := p.selected(req, now)
+		feeds = len(slots)
 		w.result.Feeds, w.pending = feeds, feeds
+		for _, s := range slots {
+			switch {
+			case !req.Wait:
+			case req.DueOnly && s.turn != nil: // A tick joins a check under way; a sync may have come too late for it.
+				s.turn.waiters = append(s.turn.waiters, w)
+			default:
+				s.next = append(s.next, w)
+			}
+			s.asked = s.asked || !req.DueOnly
+			p.lineUp(s, now)
+		}
+		if req.DueOnly && len(req.Feeds) == 0 {
+			p.activity.ran(now)
+		}
 	})
 	if !req.Wait || feeds == 0 {
 		return calls.SyncResult{Feeds: feeds}, nil
@@ -53,48 +72,46 @@ func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncRes
 	}
 }
 
-// selected returns this shard's feeds that a sync is for. A paused feed is
-// checked only when it is asked for by name.
-func (p *poller) selected(req calls.SyncRequest) (slots []*slot) {
+// selected returns this shard's feeds that a sync is for. One that is paused or
+// gone is checked only when it is asked for by name.
+func (p *poller) selected(req calls.SyncRequest, now time.Time) (slots []*slot) {
 	switch {
-	case req.DueOnly && p.Catalog.Settings().ScheduleOf(nil).Mode == catalog.Manual:
 	case len(req.Feeds) > 0:
-		for _, id := range req.Feeds {
-			if s := p.queue.slots[id]; s != nil && (!req.DueOnly || s.phase == idle && !s.dueAt.IsZero() && s.dueAt.Before(time.Now())) {
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(req.Feeds))) {
+			if s := p.roster.slots[id]; s != nil {
 				slots = append(slots, s)
 			}
 		}
 	case req.DueOnly:
-		now := time.Now()
-		for s := p.queue.popDue(now); s != nil; s = p.queue.popDue(now) {
-			slots = append(slots, s)
+		slots = p.roster.soonest(now.Add(tickGrace), len(p.roster.slots))
+		if req.Wait {
+			slots = append(slots, p.underWay()...)
 		}
 	default:
-		for id, s := range p.queue.slots {
-			if f := p.Catalog.Feed(id); f != nil && !f.Paused && (req.Project == "" || f.Project == req.Project) {
+		for id, s := range p.roster.slots {
+			if f := p.Catalog.Feed(id); f != nil && !f.Paused && s.health != calls.HealthGone && (req.Project == "" || f.Project == req.Project) {
 				slots = append(slots, s)
 			}
+		}
+	}
+	if req.DueOnly {
+		slots = slices.DeleteFunc(slots, func(s *slot) bool { return !p.dueAtTick(s, now) })
+	}
+	return slots
+}
+
+func (p *poller) underWay() (slots []*slot) {
+	for _, s := range p.roster.slots {
+		if !s.idle() {
+			slots = append(slots, s)
 		}
 	}
 	return slots
 }
 
-func (p *poller) statuses(_ context.Context, ids []string) (map[string]calls.FeedStatus, error) {
-	tx, all := p.local.Begin(), map[string]calls.FeedStatus{}
-	for _, id := range ids {
-		p.mu.Lock()
-		mine := p.queue.slots[id] != nil
-		p.mu.Unlock()
-		f := p.Catalog.Feed(id)
-		if !mine || f == nil {
-			continue
-		}
-		s, schedule := loadState(tx, f), p.Catalog.Settings().ScheduleOf(f)
-		status := calls.FeedStatus{Title: s.Title, Items: s.Items, LastCheck: s.LastCheck.UTC(), LastSuccess: s.LastSuccess.UTC(), Error: s.Error, Push: s.Hub.State, PushReason: s.Hub.Reason}
-		if schedule.Mode != catalog.Manual {
-			status.NextCheck = nextCheck(f, schedule, s, p.Catalog.NeedsOf(f)).UTC()
-		}
-		all[id] = status
+func (p *poller) dueAtTick(s *slot, now time.Time) bool {
+	if f := p.Catalog.Feed(s.id); f != nil && s.why == schedule.Fixed {
+		now = now.Add(min(f.Interval()/20, tickGrace))
 	}
-	return all, tx.Err()
+	return s.dueBy(now)
 }

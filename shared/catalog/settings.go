@@ -41,6 +41,13 @@ type Network struct {
 	Concurrency int                   `json:"concurrency,omitempty"`
 	Spacing     *Duration             `json:"spacing,omitempty"`
 	Hosts       map[string]HostLimits `json:"hosts,omitempty"`
+	Cap         Cap                   `json:"cap,omitzero"`
+}
+
+// Cap bounds the checks that start in any window of time, over all hosts.
+type Cap struct {
+	Requests int      `json:"requests,omitempty"`
+	Per      Duration `json:"per,omitempty"`
 }
 
 // HostLimits override the network's for one host.
@@ -63,7 +70,17 @@ var (
 	defaultSpacing  = Duration(500 * time.Millisecond)
 )
 
-const defaultConcurrency = 2
+const (
+	defaultConcurrency = 2
+	// defaultCap is several times what a million feeds need.
+	defaultCap = 120_000
+)
+
+// strictSpacing is for the domains that are known to allow few requests.
+var strictSpacing = []struct {
+	domain  string
+	spacing Duration
+}{{"reddit.com", Duration(time.Minute)}}
 
 // Ref implements Entry.
 func (*Settings) Ref() Ref { return settingsRef }
@@ -105,7 +122,17 @@ func (s *Settings) LimitsOf(host string) (concurrency int, spacing time.Duration
 	if port := strings.LastIndexByte(host, ':'); !listed && port > 0 {
 		own = s.Network.Hosts[host[:port]]
 	}
+	for _, strict := range strictSpacing {
+		if sub, within := strings.CutSuffix(host, strict.domain); within && own.Spacing == nil && (sub == "" || strings.HasSuffix(sub, ".")) {
+			own.Spacing = new(strict.spacing)
+		}
+	}
 	return cmp.Or(own.Concurrency, s.Network.Concurrency, defaultConcurrency), cmp.Or(own.Spacing, s.Network.Spacing, &defaultSpacing).D()
+}
+
+// Cap returns how many checks may start in any window of some length.
+func (s *Settings) Cap() (requests int, per time.Duration) {
+	return cmp.Or(s.Network.Cap.Requests, defaultCap), cmp.Or(s.Network.Cap.Per.D(), time.Minute)
 }
 
 // ItemsKept returns how long events stay in the public stream.
@@ -126,6 +153,12 @@ func (s *Settings) validate(Rules) error {
 	}
 	if s.Network.Concurrency < 0 {
 		return invalid("network.concurrency", "must be at least 1")
+	}
+	if s.Network.Cap.Requests < 0 {
+		return invalid("network.cap.requests", "must be at least 1")
+	}
+	if s.Network.Cap.Per != 0 && s.Network.Cap.Requests == 0 {
+		return invalid("network.cap.requests", "is required beside per")
 	}
 	if kept := s.ItemsKept(); kept < time.Minute {
 		return invalid("retention.items", "must be at least 1m")

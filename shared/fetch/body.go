@@ -14,20 +14,12 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-const (
-	// errorBodySize is as much of a refusal or redirect as anyone needs.
-	errorBodySize = 16 << 10
-	// largeBody is the size past which a download needs one of largeSlots.
-	largeBody = 4 << 20
-)
-
-// largeSlots bounds the memory that many huge or endless bodies can take at
-// once, without making ordinary feeds wait for them.
-var largeSlots = make(chan struct{}, 4)
+// errorBodySize is as much of a refusal or redirect as anyone needs.
+const errorBodySize = 16 << 10
 
 var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 
-func readBody(ctx context.Context, resp *http.Response, buffer *bytes.Buffer, limit int) ([]byte, error) {
+func readBody(ctx context.Context, resp *http.Response, share *share, buffer *bytes.Buffer, limit int) ([]byte, error) {
 	buffer.Reset()
 	if resp.Body == http.NoBody {
 		return nil, nil
@@ -51,25 +43,33 @@ func readBody(ctx context.Context, resp *http.Response, buffer *bytes.Buffer, li
 		return buffer.Bytes(), nil
 	}
 
-	buffer.Grow(int(min(max(resp.ContentLength, 0), largeBody)) + bytes.MinRead)
-	_, err := io.CopyN(buffer, body, int64(min(limit+1, largeBody)))
-	if err == nil && buffer.Len() <= limit {
-		select {
-		case largeSlots <- struct{}{}:
-			defer func() { <-largeSlots }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
+	// Room is taken as bytes arrive, since a Content-Length can lie.
+	sized := body == resp.Body && resp.ContentLength >= 0
+	for room := freeBody; ; room *= 2 {
+		if room = min(room, limit+1); sized {
+			room = min(room, max(int(resp.ContentLength), buffer.Len())+1)
 		}
-		buffer.Grow(max(min(int(resp.ContentLength), limit)-buffer.Len(), 0) + bytes.MinRead)
-		_, err = io.CopyN(buffer, body, int64(limit+1-buffer.Len()))
+		if err := share.grow(ctx, room); err != nil {
+			return nil, err
+		}
+		if sized || room > freeBody {
+			reserve(buffer, room+bytes.MinRead)
+		}
+		switch _, err := io.CopyN(buffer, body, int64(room-buffer.Len())); {
+		case errors.Is(err, io.EOF):
+			return buffer.Bytes(), nil
+		case err != nil:
+			return nil, err
+		case buffer.Len() > limit:
+			return nil, tooLarge(limit)
+		}
 	}
-	switch {
-	case err == nil:
-		return nil, tooLarge(limit)
-	case errors.Is(err, io.EOF):
-		return buffer.Bytes(), nil
-	default:
-		return nil, err
+}
+
+// reserve is Buffer.Grow without its rounding up, which could double what was budgeted.
+func reserve(buffer *bytes.Buffer, size int) {
+	if buffer.Cap() < size {
+		*buffer = *bytes.NewBuffer(append(make([]byte, 0, size), buffer.Bytes()...))
 	}
 }
 

@@ -50,6 +50,8 @@ type Request struct {
 
 	MaxSize int           // After decompression. Zero means feed.MaxSize.
 	Buffer  *bytes.Buffer // Optional storage for the body, to be used again.
+	// Keep counts the body against the memory for downloads until Response.Release.
+	Keep bool
 }
 
 // Response is a final answer, whatever its status.
@@ -59,7 +61,12 @@ type Response struct {
 	Body   []byte // Only its beginning, unless the status is 2xx.
 	URL    string // Where the redirects ended.
 	Moved  bool   // There were redirects, and all were permanent.
+
+	share *share
 }
+
+// Release says that the body of a Request with Keep is no longer needed.
+func (r *Response) Release() { r.share.release() }
 
 // Source says where the body came from, for the parser.
 func (r *Response) Source() feed.Source {
@@ -141,10 +148,21 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, Timeout, errTooSlow)
 	defer cancel()
+	share := &share{budget: downloads, abort: cancel}
+	resp, err := c.follow(ctx, &req, share, target, home)
+	if err = share.finish(err); err != nil {
+		return nil, err
+	}
+	if resp.share = share; !req.Keep {
+		share.release()
+	}
+	return resp, nil
+}
 
+func (c *Client) follow(ctx context.Context, req *Request, share *share, target, home *url.URL) (*Response, error) {
 	permanent := true
 	for hops := range maxRedirects + 1 {
-		resp, err := c.hop(ctx, &req, target, home)
+		resp, err := c.hop(ctx, req, share, target, home)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +180,7 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 }
 
 // hop makes one request, by the first route that the guard accepts.
-func (c *Client) hop(ctx context.Context, req *Request, target, home *url.URL) (resp *Response, err error) {
+func (c *Client) hop(ctx context.Context, req *Request, share *share, target, home *url.URL) (resp *Response, err error) {
 	for _, way := range c.allowed.routes(target, home, req.AllowHTTP) {
 		to, origin := target, home
 		if way.upgrade {
@@ -171,7 +189,7 @@ func (c *Client) hop(ctx context.Context, req *Request, target, home *url.URL) (
 		if !req.AllowHTTP && to.Scheme == "https" && way.reach == reachPublic {
 			origin = withHTTPS(home)
 		}
-		if resp, err = c.send(ctx, req, to, way.reach, SameOrigin(to, origin)); err == nil {
+		if resp, err = c.send(ctx, req, share, to, way.reach, SameOrigin(to, origin)); err == nil {
 			return resp, nil
 		}
 		if refused, ok := errors.AsType[*RefusedError](err); ok {
@@ -187,7 +205,7 @@ func (c *Client) hop(ctx context.Context, req *Request, target, home *url.URL) (
 	return nil, err
 }
 
-func (c *Client) send(ctx context.Context, req *Request, to *url.URL, r reach, atHome bool) (*Response, error) {
+func (c *Client) send(ctx context.Context, req *Request, share *share, to *url.URL, r reach, atHome bool) (*Response, error) {
 	address := to.String()
 	out, err := newRequest(ctx, address, req.Form)
 	if err != nil {
@@ -209,7 +227,7 @@ func (c *Client) send(ctx context.Context, req *Request, to *url.URL, r reach, a
 		return nil, err
 	}
 	defer in.Body.Close()
-	body, err := readBody(ctx, in, cmp.Or(req.Buffer, new(bytes.Buffer)), cmp.Or(req.MaxSize, feed.MaxSize))
+	body, err := readBody(ctx, in, share, cmp.Or(req.Buffer, new(bytes.Buffer)), cmp.Or(req.MaxSize, feed.MaxSize))
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func gzipped(body []byte) http.HandlerFunc {
 }
 
 func TestGzipUpToTheLimit(t *testing.T) {
-	for _, size := range []int{10, largeBody, largeBody + 1} {
+	for _, size := range []int{10, freeBody, freeBody + 1, 5 * freeBody} {
 		want := bytes.Repeat([]byte("a"), size)
 		address := serve(t, gzipped(want))
 		got, _, err := NewClient(Allowed{}).Document(t.Context(), Request{URL: address, MaxSize: size})

@@ -15,13 +15,5 @@ func RetryAfter(header http.Header, now time.Time) time.Duration {
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
 		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
 	}
-	until, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	// Measured on the server's own clock, which may differ from ours.
-	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = sent
-	}
-	return min(max(until.Sub(now), 0), maxRetryAfter)
+	return min(timeUntil(value, header, now), maxRetryAfter)
 }

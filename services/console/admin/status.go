@@ -3,10 +3,12 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
@@ -19,6 +21,23 @@ type FeedStatus struct {
 	Waiting int `json:"waiting"`
 	// Unknown says which part is missing, while a service is down.
 	Unknown string `json:"unknown,omitempty"`
+}
+
+// MarshalJSON gives a time that there is none of as null.
+func (s FeedStatus) MarshalJSON() ([]byte, error) {
+	type fields FeedStatus
+	orNull := func(t time.Time) *time.Time {
+		if t.IsZero() {
+			return nil
+		}
+		return &t
+	}
+	return json.Marshal(struct {
+		fields
+		LastCheck   *time.Time `json:"last_check"`
+		LastSuccess *time.Time `json:"last_success"`
+		NextCheck   *time.Time `json:"next_check"`
+	}{fields(s), orNull(s.LastCheck), orNull(s.LastSuccess), orNull(s.NextCheck)})
 }
 
 // FeedStatuses returns the status of each feed, in the order of ids.
@@ -70,6 +89,8 @@ type Status struct {
 	Feeds       int          `json:"feeds"`
 	Accounts    int          `json:"accounts"`
 	Automations int          `json:"automations"`
+	Checks      calls.Checks `json:"checks"`
+	Failing     []string     `json:"failing"` // The first few ids; Checks counts them all.
 	Posts       PostCounts   `json:"posts"`
 	Warnings    []string     `json:"warnings"`
 }
@@ -91,10 +112,23 @@ func (a *Admin) Status(ctx context.Context) Status {
 		Automations: a.Catalog.Count(catalog.KindAutomations),
 		Warnings:    []string{},
 	}
-	accounts, err := a.AccountStatuses(ctx)
-	if err != nil {
-		status.Warnings = append(status.Warnings, err.Error())
+	var (
+		asking                             sync.WaitGroup
+		failing                            Page[string]
+		accounts                           map[string]calls.AccountStatus
+		checksErr, failingErr, accountsErr error
+	)
+	asking.Go(func() { status.Checks, checksErr = a.Checks(ctx) })
+	asking.Go(func() { failing, failingErr = a.FailingFeeds(ctx, calls.FeedPage{Limit: calls.ChecksListed}) })
+	asking.Go(func() { accounts, accountsErr = a.AccountStatuses(ctx) })
+	asking.Wait()
+	for _, err := range []error{cmp.Or(checksErr, failingErr), accountsErr} {
+		if err != nil {
+			status.Warnings = append(status.Warnings, err.Error())
+		}
 	}
+	status.Failing = failing.Items
+	status.Warnings = append(status.Warnings, a.checkWarnings(status.Checks)...)
 	for _, id := range slices.Sorted(maps.Keys(accounts)) {
 		account := accounts[id]
 		status.Posts.Waiting += account.Waiting

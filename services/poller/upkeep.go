@@ -1,0 +1,61 @@
+package poller
+
+import (
+	"context"
+	"time"
+
+	"github.com/feedwire/feedwire/services/poller/hosts"
+	"github.com/feedwire/feedwire/shared/journal"
+)
+
+const tidyEvery = 10 * time.Minute
+
+// restore loads what an earlier run knew, beside its feeds.
+func (p *poller) restore() error {
+	tx := p.local.Begin()
+	tx.Load(activityKey, &p.activity)
+	tx.Scan(hostPrefix, "", func(key string, value []byte) bool {
+		var health hosts.Health
+		if tx.Decode(value, &health) {
+			p.hosts.Restore(key[len(hostPrefix):], health)
+		}
+		return true
+	})
+	return tx.Err()
+}
+
+func (p *poller) saveActivity() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	tx := p.local.Begin()
+	tx.Save(activityKey, &p.activity)
+	return p.local.Commit(tx)
+}
+
+// tidy keeps the journal within its bound, and drops the state of removed feeds and forgotten hosts.
+func (p *poller) tidy(ctx context.Context) error {
+	for {
+		tx := p.local.Begin()
+		journal.Trim(tx, time.Now())
+		tx.Scan(statePrefix, "", func(key string, _ []byte) bool {
+			if id := key[len(statePrefix):]; p.Catalog.Feed(id) == nil {
+				deleteState(tx, id)
+			}
+			return ctx.Err() == nil
+		})
+		p.mu.Lock()
+		for _, host := range p.hosts.Sweep(time.Now()) {
+			tx.Delete(hostPrefix + host)
+		}
+		err := p.local.Commit(tx)
+		p.mu.Unlock()
+		if err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(tidyEvery):
+		}
+	}
+}
