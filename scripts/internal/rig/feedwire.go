@@ -114,13 +114,13 @@ func (f *Feedwire) addressesFile() string { return filepath.Join(f.Data, "addres
 func (f *Feedwire) Start() {
 	f.t.Helper()
 	f.Launch()
-	f.AwaitReady()
+	f.AwaitReadyFor(patience)
 }
 
-// AwaitReady waits until a launched process is ready.
-func (f *Feedwire) AwaitReady() {
+// AwaitReadyFor waits until a launched process is ready.
+func (f *Feedwire) AwaitReadyFor(limit time.Duration) {
 	f.t.Helper()
-	Eventually(f.t, "feedwire is ready", func() bool {
+	within(f.t, limit, "feedwire is ready", func() bool {
 		if !f.Running() {
 			f.t.Fatalf("feedwire exited with %s", f.command.ProcessState)
 		}

@@ -43,9 +43,14 @@ func Must(t T, err error) {
 // Eventually waits until done reports true.
 func Eventually(t T, what string, done func() bool) {
 	t.Helper()
+	within(t, patience, what, done)
+}
+
+func within(t T, limit time.Duration, what string, done func() bool) {
+	t.Helper()
 	tick := time.NewTicker(10 * time.Millisecond)
 	defer tick.Stop()
-	for deadline := time.Now().Add(patience); !done(); <-tick.C {
+	for deadline := time.Now().Add(limit); !done(); <-tick.C {
 		if time.Now().After(deadline) || t.Context().Err() != nil {
 			t.Fatalf("gave up waiting until %s", what)
 		}
