@@ -61,7 +61,8 @@ func (c *check) run(ctx context.Context) {
 
 	buffer := bodies.Get().(*bytes.Buffer)
 	defer func() {
-		if buffer.Cap() <= maxPooledBody {
+		// A flood of dropped downloads must not stay in memory as spare buffers.
+		if c.resp != nil && buffer.Cap() <= maxPooledBody {
 			bodies.Put(buffer)
 		}
 	}()

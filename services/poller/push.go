@@ -13,14 +13,22 @@ import (
 )
 
 func (p *poller) pushChanged(_ context.Context, status calls.PushStatus) (struct{}, error) {
-	return struct{}{}, p.amend(status.Feed, func(s *state) {
+	return p.heed(status.Feed, func(s *state) {
 		s.Hub.set(status)
 		s.Hub.Notices++
 	})
 }
 
 func (p *poller) ping(_ context.Context, feedID string) (struct{}, error) {
-	return struct{}{}, p.amend(feedID, func(s *state) { s.History.Pinged = true })
+	return p.heed(feedID, func(s *state) { s.History.Pinged = true })
+}
+
+// heed stores a notice before it is answered, since it will not be repeated after that.
+func (p *poller) heed(feedID string, change func(*state)) (struct{}, error) {
+	if err := p.amend(feedID, change); err != nil {
+		return struct{}{}, err
+	}
+	return struct{}{}, p.local.Flush()
 }
 
 // pushed learns from what the differ made of a pushed document.
@@ -53,7 +61,7 @@ func (p *poller) pushedUntil(s *state) time.Time {
 	if s.Hub.State != calls.PushActive || s.Hub.Distrusted || p.oneRun {
 		return time.Time{}
 	}
-	return time.Unix(s.Hub.Until, 0)
+	return time.Unix(s.Hub.Until, 0).UTC()
 }
 
 // judgeHub notes what a successful check says about the hub. Pinged says that the hub asked for the check.

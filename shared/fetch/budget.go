@@ -13,8 +13,10 @@ const (
 	freeBody = 128 << 10
 	// mostBudget is for all larger bodies together. Under a memory limit they get an eighth of that.
 	mostBudget = 256 << 20
-	// crowdPatience is how long a download waits for room before it makes some.
-	crowdPatience = 2 * time.Second
+	// A download that waits for room makes some once no other has finished for
+	// stallPatience, and in any case after crowdPatience.
+	stallPatience = 2 * time.Second
+	crowdPatience = 20 * time.Second
 )
 
 // ErrCrowded ends a download whose memory was needed for others.
@@ -32,6 +34,9 @@ type budget struct {
 	used    int
 	reading map[*share]struct{}
 	freed   chan struct{} // Closed when used falls.
+	// One download may overdraw, or many half-read bodies would wait for each other.
+	overdrawn  *share
+	lastFinish time.Time
 }
 
 func newBudget(size func() int) *budget {
@@ -42,10 +47,10 @@ func newBudget(size func() int) *budget {
 type share struct {
 	budget *budget
 	abort  func()
-	asked  bool // Only the download itself uses this. The budget's mu guards the rest.
+	since  time.Time // When it first asked for room; zero for a small body.
 
+	// The budget's mu guards these.
 	held    int
-	since   time.Time
 	dropped bool
 }
 
@@ -54,11 +59,13 @@ func (s *share) grow(ctx context.Context, size int) error {
 	if size <= freeBody {
 		return nil
 	}
-	s.asked = true
-	patience := time.NewTicker(crowdPatience)
-	defer patience.Stop()
-	for insist := false; ; {
-		freed, err := s.budget.grant(s, size, insist)
+	if s.since.IsZero() {
+		s.since = time.Now()
+	}
+	recheck := time.NewTicker(stallPatience)
+	defer recheck.Stop()
+	for {
+		freed, err := s.budget.grant(s, size)
 		if freed == nil {
 			return err
 		}
@@ -66,30 +73,29 @@ func (s *share) grow(ctx context.Context, size int) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-freed:
-			insist = false
-		case <-patience.C:
-			insist = true
+		case <-recheck.C:
 		}
 	}
 }
 
 // grant returns what to wait for, or nil if the matter is settled.
-func (b *budget) grant(s *share, size int, insist bool) (wait <-chan struct{}, err error) {
+func (b *budget) grant(s *share, size int) (wait <-chan struct{}, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now, limit := time.Now(), b.size()
-	// One download may overdraw, so that a body larger than the budget can be read at all.
-	for !s.dropped && b.used-s.held >= limit {
-		if !insist || !b.dropWorst(now, limit) {
+	waited := now.Sub(s.since)
+	insists := waited >= crowdPatience || waited >= stallPatience && now.Sub(b.lastFinish) >= stallPatience
+	for !s.dropped && b.overdrawn != s && b.used-s.held+size > limit {
+		if b.overdrawn == nil {
+			b.overdrawn = s
+		} else if !insists || !b.dropWorst(now, limit) {
 			return b.freed, nil
 		}
 	}
 	if s.dropped {
 		return nil, ErrCrowded
 	}
-	if s.held == 0 {
-		s.since, b.reading[s] = now, struct{}{}
-	}
+	b.reading[s] = struct{}{}
 	b.used, s.held = b.used+size-s.held, size
 	return nil, nil
 }
@@ -116,13 +122,16 @@ func (b *budget) dropWorst(now time.Time, limit int) bool {
 func (b *budget) free(s *share) {
 	b.used, s.held = b.used-s.held, 0
 	delete(b.reading, s)
+	if b.overdrawn == s {
+		b.overdrawn = nil
+	}
 	close(b.freed)
 	b.freed = make(chan struct{})
 }
 
 // finish ends the download, which keeps its memory if it worked. It returns the true cause of a failure.
 func (s *share) finish(err error) error {
-	if !s.asked {
+	if s.since.IsZero() {
 		return err
 	}
 	s.budget.mu.Lock()
@@ -133,12 +142,14 @@ func (s *share) finish(err error) error {
 	}
 	if err != nil {
 		s.budget.free(s)
+	} else {
+		s.budget.lastFinish = time.Now()
 	}
 	return err
 }
 
 func (s *share) release() {
-	if s.asked {
+	if !s.since.IsZero() {
 		s.budget.mu.Lock()
 		defer s.budget.mu.Unlock()
 		s.budget.free(s)

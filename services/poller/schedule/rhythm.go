@@ -25,17 +25,17 @@ const (
 const (
 	// A feed that is quiet but alive waits quietWait at an average hour. One with
 	// n times doubleRate items a day is checked √(1+n) times as often.
-	quietWait  = 98 * 60.0
-	doubleRate = 1.5
+	quietWait  = 96 * 60.0
+	doubleRate = 1.8
 	// A silence this long halves the belief that a feed is alive.
 	dormantAfter = 120.0 * secondsPerDay
 	// An item's weight falls to 1/e in this time.
 	memory = 42.0 * secondsPerDay
 
 	// Each profile starts with this many items spread evenly.
-	hourPrior, dayPrior, stepPrior = 1.5, 5.0, 1.0
+	hourPrior, dayPrior, stepPrior = 3.0, 5.0, 1.0
 	// This much of each step's count is taken for chance, so that only a repeated minute stands out.
-	stepChance = 0.8
+	stepChance = 0.6
 	// How far a busy next step puts a check off.
 	lookAhead = 0.3
 
