@@ -134,11 +134,12 @@ func (q *Queue[Job]) offer(h *host[Job], now time.Time) {
 	if closedUntil.After(at) {
 		at = closedUntil
 	}
-	if h.fetching >= concurrency {
+	switch {
+	case h.fetching >= concurrency:
 		q.ready.Remove(h)
-	} else if at.After(now) {
+	case at.After(now):
 		q.ready.Set(h, at)
-	} else {
+	default:
 		q.ready.Set(h, now) // Hosts that are ready take turns.
 	}
 	if closedUntil.After(now) || spacing*time.Duration(h.inLine()) > behindAfter {
