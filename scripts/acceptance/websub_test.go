@@ -45,7 +45,7 @@ func (p *pushing) subscribe() rig.Subscriber {
 
 func awaitPush(t *testing.T, f *rig.Feedwire, feedID, state string) {
 	t.Helper()
-	rig.Eventually(t, "the push status is "+state, func() bool { return string(f.FeedStatus(feedID).Push) == state })
+	rig.Eventually(t, "the push status is "+state, func() bool { return f.FeedStatus(feedID).Push == state })
 }
 
 func (p *pushing) push(title string) {

@@ -55,7 +55,11 @@ func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
 	if err = cmp.Or(tx.Err(), err); err != nil {
 		return fail(err)
 	}
-	d.record(tx, f, doc, result)
+	var channel *bus.Channel
+	if options.Existing && doc.Via == event.Poll && !doc.Unchanged {
+		channel = channelOf(parsed)
+	}
+	d.recordWith(channel, tx, f, doc, result)
 	return outcome{report(doc.Feed, parsed, result), !result.NextExpiry.IsZero()}, tx
 }
 
@@ -74,20 +78,33 @@ func compare(tx *store.Tx, f *catalog.Feed, doc *bus.Document, options changes.O
 
 // record puts a result into the log for its followers, if there is anything in it for them.
 func (d *differ) record(tx *store.Tx, f *catalog.Feed, doc *bus.Document, result changes.Result) {
-	if len(result.Changes)+len(result.Existing)+len(doc.For) == 0 {
+	d.recordWith(nil, tx, f, doc, result)
+}
+
+// recordWith is record for a poll whose listing matters, even if items only left.
+func (d *differ) recordWith(channel *bus.Channel, tx *store.Tx, f *catalog.Feed, doc *bus.Document, result changes.Result) {
+	if channel == nil && len(result.Changes)+len(result.Existing)+len(doc.For) == 0 {
 		return
 	}
 	source := result.Feed
 	source.ID, source.Project = f.ID, f.Project
 	record := bus.Changes{
 		Feed: source, Revision: d.Catalog.Revision(), Checked: doc.Fetched, PreviousCheck: doc.PreviousCheck, Via: doc.Via,
-		For: doc.For, Existing: result.Existing, Listed: result.ListedIDs,
+		For: doc.For, Existing: result.Existing, Listed: result.ListedIDs, Channel: channel,
 	}
 	for _, change := range result.Changes {
 		e := event.Make(change.ID, change.Kind, doc.Fetched, event.Data{Feed: source, Via: doc.Via, Item: change.Item})
 		record.Events = append(record.Events, bus.Change{Kind: change.Kind, Revived: change.Revived, JSON: e.JSON()})
 	}
 	tx.Emit(codec.Marshal(record))
+}
+
+func channelOf(parsed *feed.Feed) *bus.Channel {
+	short := func(text string) string { return fmt.Sprintf("%.*s", maxURLReported, text) }
+	return &bus.Channel{
+		Title: short(parsed.Title), Link: short(parsed.Link), Description: short(parsed.Description),
+		Language: short(parsed.Language), Author: short(parsed.Author), Image: short(parsed.Image),
+	}
 }
 
 func report(feedID string, parsed *feed.Feed, result changes.Result) bus.Outcome {

@@ -73,6 +73,14 @@ type Changes struct {
 	For      []string    `cbor:",omitempty"` // As in Document; Existing and Events then hold every item.
 	Existing []feed.Item `cbor:",omitempty"` // Items that were read and gave no event.
 	Listed   []string    `cbor:",omitempty"` // After a poll, the ids of all items in the feed.
+
+	// Channel is set if a poll's document was read. Listed is then complete, even when it is empty.
+	Channel *Channel `cbor:",omitempty"`
+}
+
+// Channel is what a feed says about itself.
+type Channel struct {
+	Title, Link, Description, Language, Author, Image string
 }
 
 // Change is one event.

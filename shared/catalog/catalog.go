@@ -1,5 +1,5 @@
-// Package catalog holds what the operator configured: settings, feeds, accounts
-// and automations. They come from the configuration file and the API, are
+// Package catalog holds what the operator configured: settings, feeds, accounts,
+// automations and outputs. They come from the configuration file and the API, are
 // validated here, and are stored encrypted in a JetStream bucket that every
 // process mirrors in memory.
 package catalog
@@ -36,6 +36,7 @@ type Catalog struct {
 	mu       sync.RWMutex
 	entries  map[Kind]*collection
 	readers  *sourceIndex[*Automation] // Nil when a change has outdated it.
+	outputs  *sourceIndex[*Output]     // Likewise.
 	client   *fetch.Client
 	revision uint64
 	advanced chan struct{} // Closed when revision moves; nil if nobody waits.
@@ -126,6 +127,8 @@ func (c *Catalog) replace(ref Ref, current Entry) (old Entry) {
 	switch ref.Kind {
 	case KindAutomations:
 		c.readers = nil
+	case KindOutputs:
+		c.outputs = nil
 	case KindSettings:
 		allowed, _ := fetch.ParseAllowed(c.settings().Network.Allow) // Checked when saved.
 		c.client.Close()
@@ -167,6 +170,15 @@ func (c *Catalog) Revision() uint64 {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.revision
+}
+
+// Refresh returns once this copy has seen every change that was stored before the call.
+func (c *Catalog) Refresh(ctx context.Context) error {
+	stream, err := c.bus.JS.Stream(ctx, "KV_"+bucket)
+	if err != nil {
+		return err
+	}
+	return c.WaitFor(ctx, stream.CachedInfo().State.LastSeq)
 }
 
 // WaitFor returns once this copy and its listeners have seen a revision.

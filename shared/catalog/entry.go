@@ -21,16 +21,18 @@ const (
 	KindFeeds       Kind = "feeds"
 	KindAccounts    Kind = "accounts"
 	KindAutomations Kind = "automations"
+	KindOutputs     Kind = "outputs"
 )
 
 // Listed is the kinds that have ids, each after those that it can refer to.
-var Listed = []Kind{KindFeeds, KindAccounts, KindAutomations}
+var Listed = []Kind{KindFeeds, KindAccounts, KindAutomations, KindOutputs}
 
 var blanks = map[Kind]func() Entry{
 	KindSettings:    func() Entry { return &Settings{} },
 	KindFeeds:       func() Entry { return &Feed{} },
 	KindAccounts:    func() Entry { return &Account{} },
 	KindAutomations: func() Entry { return &Automation{} },
+	KindOutputs:     func() Entry { return &Output{} },
 }
 
 // Singular names one entry of the kind.

@@ -115,6 +115,11 @@ func (f *File) checkReferences() {
 				f.reject(f.nodes[entry.Ref()], invalid(ref.field, "there is no %s in this file", ref.to))
 			}
 		}
+		if o, isOutput := entry.(*Output); isOutput {
+			if err := o.checkPrivacy(o.sourcesAmong(slices.Values(f.Entries))); err != nil {
+				f.reject(f.nodes[o.Ref()], err)
+			}
+		}
 	}
 }
 

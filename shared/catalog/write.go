@@ -35,6 +35,9 @@ func (c *Catalog) Prepare(entry Entry) error {
 			return invalid(ref.field, "there is no %s", ref.to)
 		}
 	}
+	if o, isOutput := entry.(*Output); isOutput {
+		return o.checkPrivacy(c.SourcesOf(o))
+	}
 	if old != nil {
 		return entry.replaces(old)
 	}
@@ -131,6 +134,9 @@ func (c *Catalog) put(entry Entry) (*nats.Msg, error) {
 	if old := c.Get(ref); old != nil {
 		meta.Created = old.History().Created
 	}
+	if o, isOutput := entry.(*Output); isOutput {
+		o.dateSources(c.Output(o.ID))
+	}
 	plain := codec.Marshal(entry)
 	if len(plain) > maxEntrySize {
 		return nil, invalid("", "%s is larger than the limit of %d KiB", ref, maxEntrySize>>10)
@@ -149,7 +155,7 @@ func (c *Catalog) store(ctx context.Context, changes []*nats.Msg) error {
 	var revision uint64
 	for group := range slices.Chunk(changes, bus.MaxBatch) {
 		var err error
-		if revision, err = bus.PublishAll(ctx, c.bus.JS, group); err != nil {
+		if revision, err = c.bus.PublishAll(ctx, c.bus.JS, group); err != nil {
 			return fmt.Errorf("save to the catalog: %w", err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -73,6 +74,10 @@ func lineOf(node *yaml.Node, path string) int {
 				return lineOf(node.Content[i+1], rest)
 			}
 		}
+	}
+	first, rest, _ := strings.Cut(path, ".")
+	if i, err := strconv.Atoi(first); err == nil && node.Kind == yaml.SequenceNode && i >= 0 && i < len(node.Content) {
+		return lineOf(node.Content[i], rest)
 	}
 	return node.Line
 }

@@ -46,7 +46,7 @@ func (l Log) Follow(ctx context.Context, b *bus.Bus, from Cursor, handle func(Ba
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	messages, err := read(ctx, stream, from.Resume)
+	messages, err := bus.Read(ctx, stream, from.Resume)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (l Log) Follow(ctx context.Context, b *bus.Bus, from Cursor, handle func(Ba
 		size, unsaved int
 	)
 	for {
-		msg, metadata, err := next(messages)
+		msg, metadata, err := messages.Next()
 		if err != nil {
 			return fmt.Errorf("follow the %s log: %w", l.Name, err)
 		}
@@ -136,15 +136,18 @@ func (l Log) passedByAll(ctx context.Context, b *bus.Bus) (uint64, error) {
 
 // DifferLog is the log whose records are bus.Changes.
 func DifferLog(shards int) Log {
-	log := Log{Name: "differ", Followers: []string{RelayFollower}}
+	log := Log{Name: "differ", Followers: []string{RelayFollower, ComposerFollower}}
 	for shard := range shards {
 		log.Followers = append(log.Followers, PublisherFollower(shard))
 	}
 	return log
 }
 
-// RelayFollower names the relay among the followers of the differ's log.
-const RelayFollower = "relay"
+// The names of the relay and the composer among the followers of the differ's log.
+const (
+	RelayFollower    = "relay"
+	ComposerFollower = "composer"
+)
 
 // PublisherFollower names a publisher shard among the followers of the differ's log.
 func PublisherFollower(shard int) string { return "publisher-" + strconv.Itoa(shard) }

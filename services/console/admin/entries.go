@@ -67,6 +67,14 @@ func (a *Admin) present(ctx context.Context, kind catalog.Kind, entries []catalo
 		for i, status := range a.FeedStatuses(ctx, ids) {
 			shown[i]["status"] = status
 		}
+	case catalog.KindOutputs:
+		for i, id := range ids {
+			status, err := a.OutputStatus(ctx, id)
+			if err != nil {
+				break // The composer is down, and each question would wait for it.
+			}
+			shown[i]["status"] = status
+		}
 	case catalog.KindAccounts:
 		// An entry is worth showing even while the publisher is down.
 		if statuses, err := a.AccountStatuses(ctx); err == nil {
@@ -94,5 +102,8 @@ func (a *Admin) Put(ctx context.Context, ref catalog.Ref, fields map[string]any,
 			return false, &catalog.FieldError{Field: "url", Problem: "the feed check failed: " + err.Error()}
 		}
 	}
-	return created, a.Catalog.Save(ctx, entry)
+	if err = a.Catalog.Save(ctx, entry); err == nil && ref.Kind == catalog.KindOutputs {
+		a.readNewSources(ctx, ref.ID)
+	}
+	return created, err
 }

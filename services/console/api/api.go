@@ -43,6 +43,7 @@ func Mount(g *echo.Group, a *admin.Admin, readerURL string) {
 	g.POST("/accounts/:id/test", answer(h.testAccount))
 	g.POST("/accounts/:id/resume", answer(h.resumeAccount))
 	g.GET("/automations/:id/preview", paged(h.preview))
+	g.GET("/outputs/:id/items", paged(h.outputItems))
 
 	g.GET("/status", answer(h.status))
 	g.GET("/journal", paged(h.journal))
@@ -112,6 +113,7 @@ func (h api) sync(request func(id string) calls.SyncRequest) echo.HandlerFunc {
 			return err
 		}
 		if req.Wait {
+			h.admin.AwaitOutputs(c.Request().Context())
 			return c.JSON(http.StatusOK, result)
 		}
 		return c.JSON(http.StatusAccepted, map[string]int{"feeds": result.Feeds})
