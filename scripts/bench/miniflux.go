@@ -74,8 +74,8 @@ func startMiniflux(t rig.T, o *origin) system {
 	rig.Eventually(t, "Miniflux is up", func() bool { return call(http.MethodGet, "/healthcheck", "") })
 	db.query("insert into api_keys (user_id, token, description) select id, 'bench-key', 'bench' from users")
 	var opml strings.Builder
-	for _, url := range o.urls() {
-		fmt.Fprintf(&opml, `<outline text="feed" xmlUrl=%q/>`, url)
+	for i, url := range o.urls() {
+		fmt.Fprintf(&opml, `<outline text="feed" xmlUrl=%q htmlUrl=%q/>`, url, o.site(i)+"/")
 	}
 	if !call(http.MethodPost, "/v1/import", `<opml version="2.0"><body>`+opml.String()+"</body></opml>") {
 		t.Fatalf("Miniflux refused the import")

@@ -6,6 +6,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"net"
 	"net/http"
@@ -87,7 +89,8 @@ func (o *origin) rebuild(items int) {
 func (o *origin) serveFeed(w http.ResponseWriter, r *http.Request) {
 	feed, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/feed/"))
 	if err != nil {
-		http.NotFound(w, r)
+		// Any other address is the site's icon, so that Miniflux finds one and stops looking.
+		_ = png.Encode(w, image.NewGray(image.Rect(0, 0, 16, 16)))
 		return
 	}
 	build := o.build.Load()

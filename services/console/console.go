@@ -26,6 +26,8 @@ func Mount(e *echo.Echo, env service.Env, options Options) {
 	v1 := e.Group("/api/v1", api.Problems, requireToken(options.Token))
 	api.Mount(v1, a, options.ReaderURL)
 
+	api.MountBackup(v1, env)
+
 	cron := ticks{a, env.Key.Password("tick")}
 	e.Match([]string{http.MethodGet, http.MethodHead, http.MethodPost}, tickPath, cron.tick, api.Problems)
 	v1.GET("/status", cron.status)

@@ -63,6 +63,9 @@ func (d *differ) run(ctx context.Context, l *lease.Lease) error {
 func (d *differ) consume(ctx context.Context, parcels *bus.Parcels, group *errgroup.Group) error {
 	budget := semaphore.NewWeighted(workBudget)
 	for {
+		if err := d.shard.AwaitFollowers(ctx); err != nil {
+			return err
+		}
 		parcel, err := parcels.Next()
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"strings"
@@ -15,36 +16,46 @@ import (
 
 // callAPI sends body, if any, to a running feedwire and decodes its answer into result, if any.
 func callAPI(ctx context.Context, method, path string, body, result any) error {
-	server, token, err := findServer()
+	answer, err := openAPI(ctx, method, path, body)
 	if err != nil {
 		return err
+	}
+	defer answer.Close()
+	if result == nil {
+		return nil
+	}
+	return json.NewDecoder(answer).Decode(result)
+}
+
+// openAPI is callAPI for an answer that the caller reads and closes.
+func openAPI(ctx context.Context, method, path string, body any) (io.ReadCloser, error) {
+	server, token, err := findServer()
+	if err != nil {
+		return nil, err
 	}
 	var payload bytes.Buffer
 	if body != nil {
 		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	req, err := http.NewRequestWithContext(ctx, method, server+"/api/v1"+path, &payload)
 	if err != nil {
-		return fmt.Errorf("--server: %w", err)
+		return nil, fmt.Errorf("--server: %w", err)
 	}
 	req.Header.Set("Authorization", "Bearer "+token)
 	req.Header.Set("Content-Type", "application/json")
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return fmt.Errorf("cannot reach feedwire at %s: %w; is feedwire serve running?", server, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot reach feedwire at %s: %w; is feedwire serve running?", server, errors.Unwrap(err))
 	}
-	defer resp.Body.Close()
 	if resp.StatusCode/100 != 2 {
+		defer resp.Body.Close()
 		problem := api.Problem{Detail: server + " answered " + resp.Status}
 		_ = json.NewDecoder(resp.Body).Decode(&problem) // A proxy's error has only its status.
-		return errors.New(problem.Detail)
+		return nil, errors.New(problem.Detail)
 	}
-	if result == nil {
-		return nil
-	}
-	return json.NewDecoder(resp.Body).Decode(result)
+	return resp.Body, nil
 }
 
 // findServer takes what the flags and the environment leave out from the data folder.

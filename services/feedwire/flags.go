@@ -21,14 +21,16 @@ const (
 type globalFlags struct {
 	set *pflag.FlagSet
 
-	config     string
-	data       string
-	listen     string
-	natsListen string
-	nats       string
-	natsItems  string
-	only       []string
-	server     string
+	config                                               string
+	data                                                 string
+	listen                                               string
+	natsListen                                           string
+	nats                                                 string
+	natsItems                                            string
+	natsCreds, natsItemsCreds, natsCA, natsCert, natsKey string
+	shards                                               int
+	only                                                 []string
+	server                                               string
 }
 
 var global globalFlags
@@ -41,6 +43,12 @@ func (g *globalFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&g.natsListen, "nats-listen", "127.0.0.1:4222", "the `address` of the embedded NATS server")
 	set.StringVar(&g.nats, "nats", "", "the `URL` of an external NATS server, to use instead")
 	set.StringVar(&g.natsItems, "nats-items", "", "with --nats: the `URL` of the NATS account that holds ITEMS, if that is another")
+	set.StringVar(&g.natsCreds, "nats-creds", "", "with --nats: a credentials `file`")
+	set.StringVar(&g.natsItemsCreds, "nats-items-creds", "", "with --nats-items: a credentials `file`")
+	set.StringVar(&g.natsCA, "nats-ca", "", "with --nats: the `file` of the authority that signed the server's certificate")
+	set.StringVar(&g.natsCert, "nats-cert", "", "with --nats: a client certificate `file`")
+	set.StringVar(&g.natsKey, "nats-key", "", "with --nats-cert: the `file` of its key")
+	set.IntVar(&g.shards, "shards", 0, "how many shards a new or restored system gets (default 1, or 16 on a cluster)")
 	set.StringSliceVar(&g.only, "only", nil, "with --nats: run only these `services`")
 	set.StringVar(&g.server, "server", "", "the `URL` of a running feedwire (default: the one that uses --data)")
 }

@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	neturl "net/url"
 	"os"
 	"slices"
 	"syscall"
 
-	"github.com/nats-io/nats.go"
-
 	"github.com/feedwire/feedwire/services/publisher"
+	"github.com/feedwire/feedwire/shared/backup"
 	"github.com/feedwire/feedwire/shared/broker"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/disk"
 	"github.com/feedwire/feedwire/shared/lease"
 	"github.com/feedwire/feedwire/shared/secret"
 	"github.com/feedwire/feedwire/shared/service"
@@ -27,6 +26,7 @@ import (
 type process struct {
 	service.Env
 	readerURL string
+	broker    *broker.Broker // Nil with an external server.
 	closers   []func() error
 }
 
@@ -34,6 +34,12 @@ type process struct {
 // empty natsListen opens no port. Close the process even if this fails.
 func (p *process) open(ctx context.Context, file *catalog.File, natsListen string) (err error) {
 	if p.Key, err = loadKey(); err != nil {
+		return err
+	}
+	if global.shards < 0 || global.shards > bus.MaxShards {
+		return fmt.Errorf("--shards must be from 1 to %d", bus.MaxShards)
+	}
+	if err := disk.Room(global.data); err != nil {
 		return err
 	}
 	if global.nats == "" {
@@ -44,6 +50,9 @@ func (p *process) open(ctx context.Context, file *catalog.File, natsListen strin
 	if err != nil {
 		return err
 	}
+	if err := patiently(ctx, p.Bus.Conn, func() error { return backup.CheckWhole(ctx, p.Bus) }); err != nil {
+		return err
+	}
 	if p.DB, err = store.Open(global.dir().Badger()); err != nil {
 		return err
 	}
@@ -52,10 +61,14 @@ func (p *process) open(ctx context.Context, file *catalog.File, natsListen strin
 	// The catalog stays current until the last service has stopped.
 	following, stop := context.WithCancel(context.WithoutCancel(ctx))
 	p.closers = append(p.closers, func() error { stop(); return nil })
-	if p.Catalog, err = catalog.Open(following, p.Bus, p.Key, publisher.Rules()); err != nil || file == nil {
+	err = patiently(ctx, p.Bus.Conn, func() (err error) {
+		p.Catalog, err = catalog.Open(following, p.Bus, p.Key, publisher.Rules())
+		return err
+	})
+	if err != nil || file == nil {
 		return err
 	}
-	return p.Catalog.Reconcile(ctx, file)
+	return patiently(ctx, p.Bus.Conn, func() error { return p.Catalog.Reconcile(ctx, file) })
 }
 
 func (p *process) lock() error {
@@ -90,49 +103,16 @@ func loadKey() (*secret.Key, error) {
 	return secret.NewKey(text), err
 }
 
-func (p *process) embedNATS(ctx context.Context, listen string) error {
-	if listen != "" {
-		// The server would report this only as text.
-		probe, err := listenOn(listen, "--nats-listen")
-		if err != nil {
-			return err
+func (p *process) keeper(ctx context.Context, roles []lease.Role) (keeper *lease.Keeper, err error) {
+	for i, role := range roles {
+		// Without room, a poller would fetch again and again what it cannot remember.
+		roles[i].Work = func(ctx context.Context, l *lease.Lease) error {
+			if err := disk.Room(global.data); err != nil {
+				return err
+			}
+			return role.Work(ctx, l)
 		}
-		_ = probe.Close()
 	}
-	server, err := broker.Start(broker.Options{Dir: global.dir().NATS(), Listen: listen, ReaderPassword: p.Key.Password("nats reader")})
-	if err != nil {
-		return fmt.Errorf("start the embedded NATS server: %w", err)
-	}
-	p.readerURL = server.ReaderURL()
-	p.closers = append(p.closers, func() error { server.Stop(); return nil })
-	p.Bus, err = bus.Open(ctx, server.Services, server.Items, 0)
-	return err
-}
-
-func (p *process) joinNATS(ctx context.Context) error {
-	dial := func(url, flag string) (*nats.Conn, error) {
-		conn, err := bus.Dial(url)
-		if errors.As(err, new(*neturl.Error)) {
-			return nil, fmt.Errorf("%s is not a valid URL", flag) // The error would quote its password.
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot connect to the server in %s: %w", flag, err)
-		}
-		p.closers = append(p.closers, func() error { conn.Close(); return nil })
-		return conn, nil
-	}
-	conn, err := dial(global.nats, "--nats")
-	items := conn
-	if err == nil && global.natsItems != "" {
-		items, err = dial(global.natsItems, "--nats-items")
-	}
-	if err == nil {
-		p.Bus, err = bus.Open(ctx, conn, items, 0)
-	}
-	return err
-}
-
-func (p *process) keeper(ctx context.Context, roles []lease.Role) (*lease.Keeper, error) {
 	if global.nats == "" {
 		return lease.Alone(roles...), nil
 	}
@@ -140,7 +120,11 @@ func (p *process) keeper(ctx context.Context, roles []lease.Role) (*lease.Keeper
 	if err != nil {
 		return nil, err
 	}
-	return lease.Shared(ctx, p.Bus, node, roles...)
+	err = patiently(ctx, p.Bus.Conn, func() (err error) {
+		keeper, err = lease.Shared(ctx, p.Bus, node, roles...)
+		return err
+	})
+	return keeper, err
 }
 
 func listenOn(address, flag string) (net.Listener, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/feedwire/feedwire/services/console"
 	"github.com/feedwire/feedwire/services/feedwire/datadir"
 	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/disk"
 )
 
 func init() {
@@ -87,9 +88,14 @@ func serve(ctx context.Context, urls []string) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return keeper.Run(ctx) })
 	group.Go(func() error { return reloadOn(ctx, reloads, p.Catalog) })
+	if p.broker != nil {
+		group.Go(func() error { return p.broker.Watch(ctx) })
+	}
 	go printer.run(ctx) // It may be stuck on a full pipe, so nobody waits for it.
 	if listener != nil {
-		group.Go(func() error { return serveHTTP(ctx, listener, w.http, keeper.Ready) })
+		group.Go(func() error {
+			return serveHTTP(ctx, listener, w.http, func() bool { return keeper.Ready() && p.Bus.Conn.IsConnected() && disk.Room(global.data) == nil })
+		})
 	}
 	return group.Wait()
 }

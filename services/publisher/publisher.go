@@ -81,7 +81,7 @@ func (p *publisher) run(ctx context.Context) (err error) {
 	tx := p.shard.Begin()
 	tx.Load(cursorKey, &cursor)
 	p.taken = cursor.Done
-	if p.outbox, err = outbox.Load(outbox.Config{Catalog: p.Catalog, Mine: p.mine, Stream: isStream}, tx, time.Now()); err != nil {
+	if p.outbox, err = outbox.Load(outbox.Config{Catalog: p.Catalog, Shard: p.lease.Shard, Mine: p.mine, Stream: isStream}, tx, time.Now()); err != nil {
 		return err
 	}
 

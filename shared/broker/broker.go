@@ -2,6 +2,7 @@
 package broker
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -152,6 +153,23 @@ func (b *Broker) ReaderURL() string {
 		Host:   net.JoinHostPort(host, strconv.Itoa(address.Port)),
 	}
 	return reader.String()
+}
+
+// Watch returns once ctx ends, or with an error if the server has given up storing.
+func (b *Broker) Watch(ctx context.Context) error {
+	tick := time.NewTicker(5 * time.Second)
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick.C:
+		}
+		// A stream that failed to write refuses every later write, until it is opened again.
+		if health := b.server.Healthz(nil); !b.server.JetStreamEnabled() || health.Error != "" {
+			return fmt.Errorf("the embedded NATS server can no longer store: %s; check the disk, and start feedwire again", health.Error)
+		}
+	}
 }
 
 // Stop closes the connections and waits for the server to end.

@@ -22,10 +22,17 @@ const (
 	// MaxChunk is the most that we put in one message, below NATS's default limit of 1 MiB.
 	MaxChunk = 960 << 10
 
+	// MaxShards is the most shards that a system can have.
+	MaxShards = 256
+
 	clusterShards   = 16
 	clusterReplicas = 3
-	apiTimeout      = 20 * time.Second
 	layoutKey       = "layout"
+
+	// A single server that is slow will answer in the end. On a cluster, the one
+	// that was asked may have gone, and asking again is quicker.
+	singleTimeout  = 30 * time.Second
+	clusterTimeout = 5 * time.Second
 )
 
 // Bus is a process's connection to the other services.
@@ -41,6 +48,9 @@ type Bus struct {
 
 	Shards   int
 	Replicas int
+
+	// Room fails if the server's disk is known to be full. Only an embedded one's is.
+	Room func() error
 }
 
 // layout is fixed when the first process meets an empty server.
@@ -55,7 +65,8 @@ func Dial(url string, options ...nats.Option) (*nats.Conn, error) {
 	return nats.Connect(url, append([]nats.Option{
 		nats.Name("feedwire"),
 		nats.MaxReconnects(-1),
-		nats.PingInterval(5 * time.Second),
+		nats.PingInterval(2 * time.Second),
+		nats.ReconnectWait(time.Second / 2),
 		// Readers of the public stream may subscribe to _INBOX.>.
 		nats.CustomInboxPrefix("_FEEDWIRE"),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { slog.Warn("NATS", "error", err) }),
@@ -65,17 +76,20 @@ func Dial(url string, options ...nats.Option) (*nats.Conn, error) {
 // Open joins the system on conn, or founds it. Shards counts only when founding;
 // zero selects one for a single server and 16 for a cluster.
 func Open(ctx context.Context, conn, items *nats.Conn, shards int) (*Bus, error) {
-	b := &Bus{Conn: conn}
-	var err error
-	if b.JS, err = jetstream.New(conn, jetstream.WithDefaultTimeout(apiTimeout)); err != nil {
-		return nil, err
-	}
-	if b.Items, err = jetstream.New(items, jetstream.WithDefaultTimeout(apiTimeout)); err != nil {
-		return nil, err
-	}
-	want := layout{Format: Format, Shards: cmp.Or(shards, 1), Replicas: 1}
+	b := &Bus{Conn: conn, Room: func() error { return nil }}
+	want, timeout := layout{Format: Format, Shards: cmp.Or(shards, 1), Replicas: 1}, singleTimeout
 	if conn.ConnectedClusterName() != "" {
-		want.Shards, want.Replicas = cmp.Or(shards, clusterShards), clusterReplicas
+		want.Shards, want.Replicas, timeout = cmp.Or(shards, clusterShards), clusterReplicas, clusterTimeout
+	}
+	var err error
+	if conn.MaxPayload() < 1<<20 {
+		return nil, errors.New("the NATS server's max_payload is below its default of 1 MiB, which feedwire needs")
+	}
+	if b.JS, err = jetstream.New(conn, jetstream.WithDefaultTimeout(timeout)); err != nil {
+		return nil, err
+	}
+	if b.Items, err = jetstream.New(items, jetstream.WithDefaultTimeout(timeout)); err != nil {
+		return nil, err
 	}
 	b.Replicas = want.Replicas
 	if b.Meta, err = b.Bucket(ctx, "META"); err != nil {
@@ -85,11 +99,22 @@ func Open(ctx context.Context, conn, items *nats.Conn, shards int) (*Bus, error)
 	if err != nil {
 		return nil, err
 	}
-	if have.Format > Format {
-		return nil, fmt.Errorf("the stored data has format %d and this feedwire reads up to %d; upgrade feedwire", have.Format, Format)
+	if err := CheckFormat(have.Format); err != nil {
+		return nil, err
 	}
 	b.Shards, b.Replicas = have.Shards, have.Replicas
 	return b, b.createDocuments(ctx)
+}
+
+// ErrNewerFormat refuses data that a later feedwire wrote.
+var ErrNewerFormat = errors.New("it was written by a newer feedwire; upgrade feedwire")
+
+// CheckFormat fails if this feedwire cannot read a format.
+func CheckFormat(format int) error {
+	if format > Format {
+		return fmt.Errorf("the stored data has format %d and this feedwire reads up to %d: %w", format, Format, ErrNewerFormat)
+	}
+	return nil
 }
 
 func settleLayout(ctx context.Context, meta jetstream.KeyValue, want layout) (layout, error) {
@@ -113,7 +138,7 @@ func (b *Bus) Bucket(ctx context.Context, name string) (jetstream.KeyValue, erro
 		kv, err = b.JS.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: b.Replicas})
 	}
 	if errors.Is(err, nats.ErrNoResponders) {
-		return nil, errors.New("the NATS server has no JetStream; start it with --jetstream")
+		return nil, fmt.Errorf("the NATS server has no JetStream; start it with --jetstream: %w", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open bucket %s: %w", name, err)
@@ -133,6 +158,21 @@ func (b *Bus) Stream(ctx context.Context, config jetstream.StreamConfig) (jetstr
 		return nil, fmt.Errorf("open stream %s: %w", config.Name, err)
 	}
 	return stream, nil
+}
+
+// Reconnect moves to another server of the cluster.
+func (b *Bus) Reconnect() {
+	// It fails only on a connection that is closed.
+	if _ = b.Conn.ForceReconnect(); b.Items.Conn() != b.Conn {
+		_ = b.Items.Conn().ForceReconnect()
+	}
+}
+
+// MayPass reports whether an error is of the kind that a cluster gives while it has no leader.
+func MayPass(err error) bool {
+	refusal, _ := errors.AsType[*jetstream.APIError](err)
+	return refusal != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrTimeout) ||
+		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse)
 }
 
 // ShardOf returns the shard of a feed, host or account.

@@ -34,6 +34,8 @@ const (
 
 func documentsSubject(shard int) string { return "documents." + strconv.Itoa(shard) }
 
+func documentsConsumer(shard int) string { return "differ-" + strconv.Itoa(shard) }
+
 func (b *Bus) createDocuments(ctx context.Context) error {
 	_, err := b.Stream(ctx, jetstream.StreamConfig{
 		Name:      documentsStream,
@@ -72,6 +74,9 @@ func (q *DocumentQueue) Put(doc Document) error {
 }
 
 func (b *Bus) sendParcel(ctx context.Context, shard int, docs []Document) error {
+	if err := b.Room(); err != nil {
+		return err
+	}
 	parts := slices.Collect(slices.Chunk(s2.Encode(nil, codec.Marshal(docs)), MaxChunk))
 	id := nuid.Next()
 	for i, part := range parts {
@@ -115,7 +120,7 @@ type Parcels struct {
 // Parcels takes over a shard's queue until ctx ends.
 func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	// A new consumer gets what its predecessor left unfinished at once, and in order.
-	name := "differ-" + strconv.Itoa(shard)
+	name := documentsConsumer(shard)
 	if err := b.JS.DeleteConsumer(ctx, documentsStream, name); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
 		return nil, err
 	}
@@ -130,12 +135,22 @@ func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	if err != nil {
 		return nil, err
 	}
-	messages, err := consumer.Messages(jetstream.PullMaxMessages(16))
+	messages, err := consumer.Messages(jetstream.PullMaxMessages(16), PullHeartbeat)
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, messages.Stop)
 	return &Parcels{messages: messages, partial: map[string]*Parcel{}}, nil
+}
+
+// PauseDocuments keeps the differ from taking more documents until a time.
+func (b *Bus) PauseDocuments(ctx context.Context, until time.Time) error {
+	for shard := range b.Shards {
+		if _, err := b.JS.PauseConsumer(ctx, documentsStream, documentsConsumer(shard), until); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Next waits for the next whole parcel.

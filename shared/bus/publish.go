@@ -13,7 +13,10 @@ const MaxBatch = 1000
 
 // PublishAll stores up to MaxBatch messages in one stream, all or none, with one
 // sync. It returns the sequence of the last.
-func PublishAll(ctx context.Context, js jetstream.JetStream, messages []*nats.Msg) (uint64, error) {
+func (b *Bus) PublishAll(ctx context.Context, js jetstream.JetStream, messages []*nats.Msg) (uint64, error) {
+	if err := b.Room(); err != nil {
+		return 0, err
+	}
 	if len(messages) == 1 {
 		ack, err := js.PublishMsg(ctx, messages[0])
 		if err != nil {

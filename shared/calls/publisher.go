@@ -68,7 +68,7 @@ var PostStates = []PostState{Waiting, Posted, Failed, Unsure, Skipped, Cancelled
 
 // Post is one item on its way to one account.
 type Post struct {
-	ID         string    `json:"id"` // The account, a dot and a number.
+	ID         string    `json:"id"` // The account, a dot and a number in base 36.
 	State      PostState `json:"state"`
 	Reason     string    `json:"reason,omitempty"`
 	Action     string    `json:"action"` // What is or was last to be done: post, edit or delete.
@@ -87,7 +87,7 @@ type Post struct {
 
 // PostNumber returns the number in a post's id, which grows with time, or zero.
 func PostNumber(id string) uint64 {
-	number, _ := strconv.ParseUint(id[strings.LastIndexByte(id, '.')+1:], 10, 64)
+	number, _ := strconv.ParseUint(id[strings.LastIndexByte(id, '.')+1:], 36, 64)
 	return number
 }
 

@@ -6,6 +6,7 @@ package codec
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"reflect"
 
@@ -36,6 +37,9 @@ func Unmarshal(data []byte, v any) error {
 	}
 	return nil
 }
+
+// NewDecoder reads a run of values.
+func NewDecoder(in io.Reader) *cbor.Decoder { return decoder.NewDecoder(in) }
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -112,6 +112,14 @@ func (q Query) matches(e Entry) bool {
 	return is(q.Item, e.Item) && is(q.Automation, e.Automation) && is(q.Account, e.Account) && is(q.Outcome, e.Outcome)
 }
 
+// EntryOf returns the entry that a key belongs to, if it is one of the journal's.
+func EntryOf(tx *store.Tx, key string) (entry Entry, found bool) {
+	if strings.HasPrefix(key, byTime) || strings.HasPrefix(key, byFeed) {
+		found = tx.Load(byTime+key[strings.LastIndexByte(key, '/')+1:], &entry)
+	}
+	return entry, found
+}
+
 // Trim deletes the entries beyond the bound.
 func Trim(tx *store.Tx, now time.Time) { trim(tx, now, MaxEntries) }
 

@@ -3,6 +3,7 @@ package lease
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -106,13 +107,14 @@ func (k *Keeper) start(ctx context.Context, role Role, shard int, revision uint6
 	k.mu.Unlock()
 	go func() {
 		defer close(l.done)
-		for ctx.Err() == nil {
+		for reported := ""; ctx.Err() == nil; {
 			if l.Valid() {
 				attempt, end := context.WithCancel(ctx)
 				err := role.Work(attempt, l)
 				end()
-				l.ready.Store(false)
-				if ctx.Err() == nil {
+				// A lasting fault, such as a full disk, is reported once.
+				if wasReady := l.ready.Swap(false); ctx.Err() == nil && (wasReady || fmt.Sprint(err) != reported) {
+					reported = fmt.Sprint(err)
 					slog.Error("restarting a service", "service", role.Name, "shard", shard, "error", err)
 				}
 			}

@@ -27,10 +27,12 @@ const (
 // claims mirrors the bucket of heartbeats and shard owners.
 type claims struct {
 	node    string
+	bus     *bus.Bus
 	bucket  jetstream.KeyValue
 	entries map[string]jetstream.KeyValueEntry
 	// now is the server's clock, so that those of the processes need not agree.
-	now time.Time
+	now      time.Time
+	failures int // Of renewals, in a row.
 }
 
 // Shared returns a keeper that shares shards with other processes. A node that
@@ -41,7 +43,7 @@ func Shared(ctx context.Context, b *bus.Bus, node string, roles ...Role) (*Keepe
 		return nil, err
 	}
 	k := Alone(roles...)
-	k.claims = &claims{node: node, bucket: bucket, entries: map[string]jetstream.KeyValueEntry{}}
+	k.claims = &claims{node: node, bus: b, bucket: bucket, entries: map[string]jetstream.KeyValueEntry{}}
 	return k, nil
 }
 
@@ -93,6 +95,10 @@ func (k *Keeper) renew(ctx context.Context) {
 	}
 	if err == nil {
 		k.renewed.Store(&began)
+		k.claims.failures = 0
+	} else if k.claims.failures++; k.claims.failures%3 == 0 && ctx.Err() == nil {
+		// Our server may be the one that is cut off from the rest.
+		k.claims.bus.Reconnect()
 	}
 }
 

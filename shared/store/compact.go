@@ -15,7 +15,21 @@ const (
 	chunkSize    = 512 << 10
 	// followerPatience is the pause between looks at followers that hold up a purge.
 	followerPatience = 5 * time.Second
+	// maxLead is how much a log may grow while a follower holds up its purge.
+	maxLead = 1 << 30
 )
+
+// AwaitFollowers returns once the log may grow. An owner calls it before taking more work.
+func (s *Shard) AwaitFollowers(ctx context.Context) error {
+	for s.outran.Load() {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(followerPatience):
+		}
+	}
+	return nil
+}
 
 // compactWhenGrown keeps the log within twice the live data.
 func (s *Shard) compactWhenGrown() {
@@ -55,13 +69,21 @@ func (s *Shard) compact(ctx context.Context) error {
 			return err
 		}
 	}
-	for {
+	defer s.outran.Store(false)
+	for rewritten := s.position().Bytes; ; {
 		passed, err := s.log.passedByAll(ctx, s.bus)
 		if err != nil {
 			return err
 		}
-		if passed >= before.Sequence {
+		kept, err := logsAreKept(ctx, s.bus)
+		if err != nil {
+			return err
+		}
+		if passed >= before.Sequence && !kept {
 			break
+		}
+		if outran := s.position().Bytes-rewritten > maxLead; s.outran.Swap(outran) != outran {
+			slog.Warn("taking no more work until the log's followers catch up; are all services running?", "subject", s.subject, "followers", s.log.Followers)
 		}
 		select {
 		case <-ctx.Done():

@@ -10,6 +10,8 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
+
+	"github.com/feedwire/feedwire/shared/disk"
 )
 
 const collectEvery = 10 * time.Minute
@@ -140,8 +142,10 @@ type writer struct {
 }
 
 func (k keyspace) writer() *writer {
-	return &writer{badger: k.badger, txn: k.badger.NewTransaction(true)}
+	return &writer{badger: k.badger, txn: k.badger.NewTransaction(true), err: k.room()}
 }
+
+func (k keyspace) room() error { return disk.Room(k.badger.Opts().Dir) }
 
 // write sets a full key, or deletes it if value is nil.
 func (w *writer) write(key, value []byte) {

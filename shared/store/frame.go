@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/feedwire/feedwire/shared/bus"
@@ -97,8 +96,8 @@ func (a *assembler) add(sequence uint64, message []byte) ([]byte, error) {
 	if len(message) < headerSize {
 		return nil, errDamaged
 	}
-	if message[0] > bus.Format {
-		return nil, fmt.Errorf("the log has format %d and this feedwire reads up to %d; upgrade feedwire", message[0], bus.Format)
+	if err := bus.CheckFormat(int(message[0])); err != nil {
+		return nil, err
 	}
 	index, count := binary.BigEndian.Uint32(message[1:]), binary.BigEndian.Uint32(message[5:])
 	switch {

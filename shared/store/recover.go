@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/feedwire/feedwire/shared/bus"
 )
 
 // replayStep is how much of the log goes into one Badger write during recovery.
@@ -55,7 +57,7 @@ func (s *Shard) replay(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	messages, err := read(ctx, s.stream, s.last, s.subject)
+	messages, err := bus.Read(ctx, s.stream, s.last, s.subject)
 	if err != nil {
 		return err
 	}
@@ -66,7 +68,7 @@ func (s *Shard) replay(ctx context.Context) error {
 		first      = s.last
 	)
 	for s.last < end.Sequence {
-		msg, metadata, err := next(messages)
+		msg, metadata, err := messages.Next()
 		if err != nil {
 			return err
 		}

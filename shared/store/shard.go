@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/zeebo/xxh3"
@@ -33,6 +34,7 @@ type Shard struct {
 	end       context.CancelCauseFunc
 	grown     chan struct{}
 	compactor sync.WaitGroup
+	outran    atomic.Bool // The log is too far ahead of a follower.
 
 	mu   sync.Mutex // Held for the whole of a commit.
 	at   position
@@ -113,6 +115,9 @@ func (s *Shard) Close() {
 func (s *Shard) write(commit []byte) error {
 	if s.ctx.Err() != nil {
 		return context.Cause(s.ctx)
+	}
+	if err := s.keys.room(); err != nil {
+		return s.fail(err)
 	}
 	at := s.at
 	for _, message := range messagesOf(commit) {

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"net/http"
@@ -25,6 +26,8 @@ type Article struct {
 type Blog struct {
 	URL  string // Of the feed.
 	Home string // Of a web page that links to it.
+	// Window, if set before the first request, is how many articles the feed lists.
+	Window int
 
 	mu        sync.Mutex
 	articles  []*Article // Oldest first.
@@ -154,7 +157,7 @@ func (b *Blog) render() []byte {
 	fmt.Fprintf(&out, `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0" xmlns:age="http://purl.org/atompub/age/1.0">
 <title>The shed</title><link href="%s"/><updated>%s</updated>%s
 `, b.Home, date(b.clock), b.head)
-	for _, a := range slices.Backward(b.articles) {
+	for _, a := range slices.Backward(b.articles[max(len(b.articles)-cmp.Or(b.Window, len(b.articles)), 0):]) {
 		link := b.Home + "posts/" + strconv.Itoa(a.number)
 		if !a.deleted.IsZero() {
 			fmt.Fprintf(&out, "<at:deleted-entry ref=%q when=%q/>\n", link, date(a.deleted))

@@ -6,10 +6,12 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/shared/codec"
+	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -27,6 +29,15 @@ const (
 	itemExpiryPrefix = "e/"
 	feedExpiryPrefix = "e/"
 )
+
+// FeedOf returns the feed that one of these keys belongs to.
+func FeedOf(key string) string {
+	parts := strings.SplitN(key, "/", 3)
+	if strings.HasPrefix(key, feedExpiryPrefix) {
+		return parts[2]
+	}
+	return parts[1]
+}
 
 // memory is one feed's state within a transaction.
 type memory struct {
@@ -118,9 +129,14 @@ var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadd
 
 func (m *memory) itemID(s serial) string { return m.id(10, uint64(s)) }
 
-// eventID takes in the time, so that a store restored from a backup repeats no id.
-func (m *memory) eventID(r *record, now int64) string {
-	return m.id(15, uint64(r.serial), uint64(r.Events), uint64(r.Content.Exact), uint64(now))
+// eventID depends on neither the time nor the serial. So a change that is found
+// again after a restore keeps its id, and receivers know it for a repeat.
+func (m *memory) eventID(r *record, kind event.Kind) string {
+	parts := []uint64{xxh3.HashString(string(kind)), uint64(r.Events), uint64(r.Content.Exact), uint64(r.Modified)}
+	for _, k := range r.Versions[0].keys {
+		parts = append(parts, uint64(k))
+	}
+	return m.id(15, parts...)
 }
 
 func (m *memory) id(size int, parts ...uint64) string {

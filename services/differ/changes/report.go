@@ -32,7 +32,7 @@ func (c *check) announce(r *record, i int, kind event.Kind, reason Reason) {
 
 func (c *check) emit(r *record, change Change) {
 	r.Events++
-	change.ID, change.Item.ID = c.eventID(r, c.now), c.itemID(r.serial)
+	change.ID, change.Item.ID = c.eventID(r, change.Kind), c.itemID(r.serial)
 	c.found = append(c.found, found{Change: change, item: r})
 }
 

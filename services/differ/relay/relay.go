@@ -13,9 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/codec"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/lease"
+	"github.com/feedwire/feedwire/shared/progress"
 	"github.com/feedwire/feedwire/shared/service"
 	"github.com/feedwire/feedwire/shared/store"
 )
@@ -32,8 +34,14 @@ func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
 		if err := r.open(ctx); err != nil {
 			return err
 		}
-		l.Ready()
 		group, ctx := errgroup.WithContext(ctx)
+		desk := env.Bus.Desk(ctx, l.Shard)
+		defer desk.Close()
+		calls.RelayCatchUp.Handle(desk, func(ctx context.Context, end uint64) (struct{}, error) { return struct{}{}, r.copied.Await(ctx, end) })
+		if err := desk.Open(); err != nil {
+			return err
+		}
+		l.Ready()
 		from, kept := r.checkpoint.Cursor, r.items.stream.CachedInfo().Config.MaxAge
 		group.Go(func() error {
 			return r.log.Follow(ctx, env.Bus, from, func(batch store.Batch) error { return r.copy(ctx, batch) })
@@ -55,6 +63,7 @@ type relay struct {
 	log      store.Log
 	items    *items
 	announce func([]byte)
+	copied   progress.Mark // How far the log has been copied.
 
 	mu         sync.Mutex
 	checkpoint checkpoint
@@ -70,7 +79,8 @@ func (r *relay) open(ctx context.Context) error {
 	if err != nil && !errors.Is(err, jetstream.ErrKeyNotFound) {
 		return err
 	}
-	if r.items, err = openItems(ctx, r.Bus, r.Catalog.Settings().ItemsKept()); err != nil {
+	r.items = &items{bus: r.Bus}
+	if r.items.stream, err = r.Bus.OpenItems(ctx, r.Catalog.Settings().ItemsKept()); err != nil {
 		return err
 	}
 	// The stream is shorter than we left it if someone deleted it, and what it holds
@@ -79,6 +89,7 @@ func (r *relay) open(ctx context.Context) error {
 		r.checkpoint.Items = end
 	}
 	r.items.last, r.unsaved = r.checkpoint.Items, true
+	r.copied.Reach(r.checkpoint.Cursor.Done)
 	// Saving fences off an earlier relay's checkpoints.
 	return errors.Join(r.save(ctx), r.items.catchUp(ctx))
 }
@@ -100,6 +111,7 @@ func (r *relay) copy(ctx context.Context, batch store.Batch) error {
 	if err := r.items.publish(ctx, messages, r.announce); err != nil {
 		return err
 	}
+	r.copied.Reach(batch.Cursor.Done)
 	if r.items.ahead == 0 && (len(messages) > 0 || batch.Save) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -122,7 +134,7 @@ func (r *relay) keepHouse(ctx context.Context, kept time.Duration) error {
 			return err
 		}
 		if want := r.Catalog.Settings().ItemsKept(); want != kept {
-			if _, err := openItems(ctx, r.Bus, want); err != nil {
+			if _, err := r.Bus.OpenItems(ctx, want); err != nil {
 				return err
 			}
 			kept = want

@@ -27,6 +27,7 @@ type Catalog interface {
 // Config says which accounts an outbox serves, and how.
 type Config struct {
 	Catalog Catalog
+	Shard   int
 	// Mine reports whether an account belongs to this shard.
 	Mine func(accountID string) bool
 	// Stream reports whether a type of account gets every event as it is.

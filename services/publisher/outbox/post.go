@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/services/publisher/network"
+	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/journal"
@@ -86,7 +87,7 @@ func fingerprint(m network.Message) uint64 {
 	return xxh3.HashSeed(m.Body, xxh3.HashString(m.Image))
 }
 
-func (p *post) id() string { return p.Account + "." + strconv.FormatUint(p.number, 10) }
+func (p *post) id() string { return p.Account + "." + strconv.FormatUint(p.number, 36) }
 
 // numberKey sorts the newest first.
 func numberKey(number uint64) string { return fmt.Sprintf("%016x", math.MaxUint64-number) }
@@ -101,9 +102,10 @@ func stateKey(state calls.PostState, number uint64) string {
 }
 
 // newPost makes a post of an event, for the caller to save. Numbers follow the
-// clock, so that the posts of different shards can be listed in one order.
+// clock, so that the posts of different shards can be listed in one order, and
+// end in the shard, so that a restore can merge them.
 func (s Step) newPost(to destination, e *incoming) *post {
-	s.lastNumber = max(s.lastNumber+1, uint64(s.now.UnixMicro()))
+	s.lastNumber = max(s.lastNumber/bus.MaxShards+1, uint64(s.now.UnixMicro()))*bus.MaxShards + uint64(s.Shard)
 	s.tx.Save(lastNumberKey, s.lastNumber)
 	p := &post{
 		number: s.lastNumber, placement: placement{route: to.route},
