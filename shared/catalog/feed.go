@@ -27,6 +27,17 @@ type Feed struct {
 	Updates   string            `json:"updates,omitempty"`
 	Paused    bool              `json:"paused,omitempty"`
 	Private   *bool             `json:"private,omitempty"` // Left out, the URL decides.
+
+	// For a page or a site: which part of a page is compared.
+	Selector string   `json:"selector,omitempty"`
+	Ignore   []string `json:"ignore,omitempty"`
+
+	// For a site: which pages are watched.
+	Include    []string `json:"include,omitempty"`
+	Exclude    []string `json:"exclude,omitempty"`
+	Extensions []string `json:"extensions,omitempty"`
+	Depth      *int     `json:"depth,omitempty"`
+	MaxPages   int      `json:"max_pages,omitempty"`
 }
 
 // Auth is a feed's login: a username and password, or a bearer token.
@@ -82,7 +93,7 @@ func (f *Feed) validate(Rules) error {
 	return cmp.Or(
 		checkID("id", f.ID),
 		f.validateURL(),
-		checkChoice("kind", f.Kind, "feed"),
+		f.validateKind(),
 		f.validateProject(),
 		f.validateAuth(),
 		checkHeaders(f.Headers),
@@ -148,9 +159,13 @@ func (f *Feed) validateSchedule() error {
 	return f.Schedule.validate()
 }
 
-func (f *Feed) replaces(old Entry) error {
-	if f.URL != old.(*Feed).URL {
+func (f *Feed) replaces(entry Entry) error {
+	old := entry.(*Feed)
+	if f.URL != old.URL {
 		return invalid("url", "is fixed once a feed is created; give the new address another id")
+	}
+	if was := cmp.Or(old.Kind, WatchFeed); cmp.Or(f.Kind, WatchFeed) != was {
+		return invalid("kind", "is fixed once a feed is created, and this one is a %s; use another id", was)
 	}
 	return nil
 }
