@@ -189,6 +189,13 @@ func TestSubscriptionFollowsTheConfiguration(t *testing.T) {
 	if status := subscriber.Push(blog.Document(), subscriber.Sign("sha1", blog.Document())); status != http.StatusGone {
 		t.Errorf("a push for a removed feed got %d", status)
 	}
+
+	f.Put("/feeds/blog", fmt.Sprintf(`{"url": %q}`, blog.URL))
+	next.Await(blog.URL, 1)
+	f.Put("/feeds/blog", `{"paused": true}`)
+	left(next)
+	f.Put("/feeds/blog", `{}`)
+	next.Await(blog.URL, 1)
 }
 
 func TestHubOnAPrivateAddressMustBeAllowed(t *testing.T) {
@@ -224,7 +231,7 @@ func TestHubGetsNoCredentials(t *testing.T) {
 
 func TestAnyProcessTakesAPush(t *testing.T) {
 	t.Parallel()
-	blog, hub, receiver, natsURL := rig.NewBlog(t, "Old"), rig.NewHub(t), rig.NewReceiver(t), rig.NewNATS(t)
+	blog, hub, receiver, natsURL := rig.NewBlog(t, "Old"), rig.NewHub(t), rig.NewReceiver(t), rig.NewShardedNATS(t, 16)
 	blog.SetHead(hub.Links(blog.URL))
 	first, second := rig.Join(t, natsURL, "poller,websub,differ,publisher,console", ""), rig.Join(t, natsURL, "websub", "")
 	public := first.Public()

@@ -22,6 +22,8 @@ import (
 const (
 	stampPrefix = "output/"
 
+	maxLead = time.Minute
+
 	nudgePause    = time.Second
 	feedsPerNudge = 5000
 )
@@ -92,8 +94,7 @@ func (c *composer) build(outputID string, state *output) (*build, error) {
 	var e *edition.Edition
 	e, b.status = edition.Select(tx, o, sources).Compose(publicURL, cmp.Or(o.GUID, was.GUID, c.newGUID(o, publicURL)))
 	if b.hash, e.Changed = e.Hash(), was.Changed; b.hash != was.Hash {
-		// Last-Modified counts in seconds, and must move with every change.
-		e.Changed = slices.MaxFunc([]time.Time{b.began.UTC().Truncate(time.Second), was.Changed.Add(time.Second)}, time.Time.Compare)
+		e.Changed = nextChange(was.Changed, b.began)
 		tx.Save(stampPrefix+o.ID, stamp{GUID: e.GUID, Hash: b.hash, Changed: e.Changed})
 	}
 	if err := c.shard.Commit(tx); err != nil {
@@ -114,6 +115,13 @@ func (c *composer) build(outputID string, state *output) (*build, error) {
 		}
 	}
 	return b, nil
+}
+
+// nextChange dates a change. Last-Modified counts in seconds and must move with
+// each, so in a burst of them it runs a little ahead of the clock.
+func nextChange(last, now time.Time) time.Time {
+	now = now.UTC().Truncate(time.Second)
+	return now.Add(min(max(last.Add(time.Second).Sub(now), 0), maxLead))
 }
 
 // newGUID follows the output's address or, if it has none yet, something of this installation's own.

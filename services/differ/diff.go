@@ -32,18 +32,18 @@ type outcome struct {
 
 // diff decides what a document changes. It returns no transaction if the check failed.
 func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
-	fail := func(err error) (outcome, *store.Tx) {
-		return outcome{Outcome: bus.Outcome{Feed: doc.Feed, Error: err.Error(), NeedWhole: errors.Is(err, changes.ErrNeedWhole)}}, nil
+	failed := func(err error) outcome {
+		return outcome{Outcome: bus.Outcome{Feed: doc.Feed, Error: err.Error(), NeedWhole: errors.Is(err, changes.ErrNeedWhole)}}
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a document crashed the differ", "feed", doc.Feed, "panic", cause, "stack", string(debug.Stack()))
-			out, tx = fail(fmt.Errorf("internal error on this document: %.200v", cause))
+			out, tx = failed(fmt.Errorf("internal error on this document: %.200v", cause)), nil
 		}
 	}()
 	f := d.Catalog.Feed(doc.Feed)
 	if f == nil {
-		return fail(errors.New("the feed was removed"))
+		return failed(errors.New("the feed was removed")), nil
 	}
 	tx = d.shard.Begin()
 	claim(tx, f)
@@ -53,7 +53,7 @@ func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
 	}
 	parsed, result, err := compare(tx, f, doc, options)
 	if err = cmp.Or(tx.Err(), err); err != nil {
-		return fail(err)
+		return failed(err), nil
 	}
 	var channel *bus.Channel
 	if options.Existing && doc.Via == event.Poll && !doc.Unchanged {
