@@ -25,7 +25,8 @@ func readBody(ctx context.Context, resp *http.Response, share *share, buffer *by
 		return nil, nil
 	}
 	success := resp.StatusCode/100 == 2
-	var body io.Reader = resp.Body
+	paced := &pacedBody{ReadCloser: resp.Body, abort: share.abort}
+	var body io.Reader = paced
 	if strings.HasSuffix(strings.ToLower(resp.Header.Get("Content-Encoding")), "gzip") {
 		unzip := gzipReaders.Get().(*gzip.Reader)
 		defer gzipReaders.Put(unzip)
@@ -44,7 +45,7 @@ func readBody(ctx context.Context, resp *http.Response, share *share, buffer *by
 	}
 
 	// Room is taken as bytes arrive, since a Content-Length can lie.
-	sized := body == resp.Body && resp.ContentLength >= 0
+	sized := body == paced && resp.ContentLength >= 0
 	for room := freeBody; ; room *= 2 {
 		if room = min(room, limit+1); sized {
 			room = min(room, max(int(resp.ContentLength), buffer.Len())+1)

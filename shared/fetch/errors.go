@@ -29,7 +29,7 @@ func (e *StatusError) Error() string {
 
 // explain puts a transport's error in plain words.
 func explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !errors.Is(err, errTrickle) {
 		return context.Cause(ctx)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
