@@ -14,6 +14,7 @@ import (
 	"github.com/feedwire/feedwire/shared/codec"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/feed"
+	"github.com/feedwire/feedwire/shared/metrics"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -93,6 +94,7 @@ func (d *differ) recordWith(channel *bus.Channel, tx *store.Tx, f *catalog.Feed,
 		For: doc.For, Existing: result.Existing, Listed: result.ListedIDs, Channel: channel,
 	}
 	for _, change := range result.Changes {
+		metrics.Found(change.Kind, doc.Via, change.Item.Published, doc.Fetched)
 		e := event.Make(change.ID, change.Kind, doc.Fetched, event.Data{Feed: source, Via: doc.Via, Item: change.Item})
 		record.Events = append(record.Events, bus.Change{Kind: change.Kind, Revived: change.Revived, JSON: e.JSON()})
 	}

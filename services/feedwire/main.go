@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 
 	"github.com/feedwire/feedwire/shared/version"
@@ -23,6 +24,9 @@ func main() {
 	context.AfterFunc(ctx, stop)
 
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+
+	// Gives the runtime the cgroup's limit, unless GOMEMLIMIT is set. Having neither is no fault.
+	_, _ = memlimit.Set(memlimit.WithLogger(slog.New(slog.DiscardHandler)))
 
 	root := &cobra.Command{
 		Use:           "feedwire",

@@ -54,7 +54,7 @@ func serve(ctx context.Context, urls []string) error {
 	if err := p.lock(); err != nil {
 		return err
 	}
-	// Services without routes take a port only if asked to, for the health checks.
+	// Services without routes take a port only if asked to, for the health checks and metrics.
 	var listener net.Listener
 	if global.set.Changed("listen") || slices.ContainsFunc(services, func(s serviceEntry) bool { return s.servesHTTP }) {
 		if listener, err = listenOn(global.listen, "--listen"); err != nil {
@@ -93,9 +93,9 @@ func serve(ctx context.Context, urls []string) error {
 	}
 	go printer.run(ctx) // It may be stuck on a full pipe, so nobody waits for it.
 	if listener != nil {
-		group.Go(func() error {
-			return serveHTTP(ctx, listener, w.http, func() bool { return keeper.Ready() && p.Bus.Conn.IsConnected() && disk.Room(global.data) == nil })
-		})
+		ready := func() bool { return keeper.Ready() && p.Bus.Conn.IsConnected() && disk.Room(global.data) == nil }
+		mountMetrics(w, services, ready)
+		group.Go(func() error { return serveHTTP(ctx, listener, w.http, ready) })
 	}
 	return group.Wait()
 }
@@ -108,7 +108,7 @@ func loadToken() (string, error) {
 }
 
 func greet(addresses datadir.Addresses, services []serviceEntry, token string, c *catalog.Catalog) {
-	if slices.ContainsFunc(services, func(s serviceEntry) bool { return s.name == "console" }) {
+	if runsConsole(services) {
 		link := addresses.Server + "/login"
 		// A token that the operator chose may be in use elsewhere.
 		if os.Getenv("FEEDWIRE_TOKEN") == "" {

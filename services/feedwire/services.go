@@ -71,3 +71,7 @@ func startServices(services []serviceEntry, w wiring) (roles []lease.Role) {
 	}
 	return roles
 }
+
+func runsConsole(services []serviceEntry) bool {
+	return slices.ContainsFunc(services, func(s serviceEntry) bool { return s.name == "console" })
+}

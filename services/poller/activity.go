@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/metrics"
 )
 
 const minutesKept = 60
@@ -24,6 +25,7 @@ type minuteCount struct {
 }
 
 func (a *activity) add(done calls.DoneCheck) {
+	metrics.Checked(done.Result)
 	minute := done.Time.Unix() / 60
 	m := &a.Minutes[minute%minutesKept]
 	if m.Minute != minute {

@@ -4,10 +4,7 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/metrics"
-	"sync"
 	"time"
-
-	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 const (
@@ -17,9 +14,6 @@ const (
 	memoryRecheck    = 50 * time.Millisecond
 	lowMemoryRecheck = time.Second
 )
-
-// adoptMemoryLimit gives the runtime the cgroup's limit, unless GOMEMLIMIT is set. Having neither is no fault.
-var adoptMemoryLimit = sync.OnceFunc(func() { _, _ = memlimit.Set(memlimit.WithLogger(slog.New(slog.DiscardHandler))) })
 
 // memoryGuard pauses fetching near the memory limit.
 type memoryGuard struct {

@@ -27,7 +27,6 @@ func Role(env service.Env) lease.Role { return role(env, false) }
 func OneRunRole(env service.Env) lease.Role { return role(env, true) }
 
 func role(env service.Env, oneRun bool) lease.Role {
-	adoptMemoryLimit()
 	return lease.Role{Name: "poller", Shards: env.Bus.Shards, Work: func(ctx context.Context, l *lease.Lease) error {
 		p := &poller{
 			Env: env, shard: l.Shard, oneRun: oneRun, local: env.DB.Local("poller", l.Shard),

@@ -14,6 +14,7 @@ import (
 	"github.com/feedwire/feedwire/services/publisher/outbox"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/fetch"
+	"github.com/feedwire/feedwire/shared/metrics"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -30,6 +31,9 @@ func (p *publisher) send(ctx context.Context, job outbox.Job) {
 	ctx, cancel := context.WithTimeout(ctx, jobTimeout)
 	defer cancel()
 	result := p.attempt(ctx, job)
+	if result.Err == nil && job.Action == outbox.Create {
+		metrics.Delivered(job.Created)
+	}
 	if _, refused := errors.AsType[*network.AccountError](result.Err); refused {
 		slog.Warn("paused an account; its posts wait", "account", job.Account.ID, "error", result.Err)
 	}

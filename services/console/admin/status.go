@@ -129,14 +129,24 @@ func (a *Admin) Status(ctx context.Context) Status {
 	}
 	status.Failing = failing.Items
 	status.Warnings = append(status.Warnings, a.checkWarnings(status.Checks)...)
-	for _, id := range slices.Sorted(maps.Keys(accounts)) {
-		account := accounts[id]
-		status.Posts.Waiting += account.Waiting
-		status.Posts.Failed += account.Failed
-		status.Posts.Unsure += account.Unsure
-		if account.Paused != "" {
-			status.Warnings = append(status.Warnings, fmt.Sprintf("account %s is paused: %s", id, account.Paused))
-		}
+	var paused []string
+	status.Posts, paused = Tally(accounts)
+	for _, id := range paused {
+		status.Warnings = append(status.Warnings, fmt.Sprintf("account %s is paused: %s", id, accounts[id].Paused))
 	}
 	return status
+}
+
+// Tally adds up the accounts' posts, and lists in order the accounts that are paused.
+func Tally(accounts map[string]calls.AccountStatus) (posts PostCounts, paused []string) {
+	for id, account := range accounts {
+		posts.Waiting += account.Waiting
+		posts.Failed += account.Failed
+		posts.Unsure += account.Unsure
+		if account.Paused != "" {
+			paused = append(paused, id)
+		}
+	}
+	slices.Sort(paused)
+	return posts, paused
 }
