@@ -2,6 +2,7 @@ package rig
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -13,7 +14,29 @@ import (
 // Request calls a path under /api/v1 with the token, and returns the answer whatever its status.
 func (f *Feedwire) Request(method, path, body string) (int, string) {
 	f.t.Helper()
-	req, err := http.NewRequestWithContext(f.t.Context(), method, f.URL+"/api/v1"+path, strings.NewReader(body))
+	return f.request(method, "/api/v1"+path, body)
+}
+
+// Metrics returns the text of /metrics.
+func (f *Feedwire) Metrics() string {
+	f.t.Helper()
+	_, metrics := f.request(http.MethodGet, "/metrics", "")
+	return metrics
+}
+
+// Metric returns the value of a series, written as /metrics writes it.
+func (f *Feedwire) Metric(series string) (value float64) {
+	f.t.Helper()
+	_, rest, _ := strings.Cut(f.Metrics(), "\n"+series+" ")
+	if _, err := fmt.Sscan(rest, &value); err != nil {
+		f.t.Fatalf("/metrics has no %s", series)
+	}
+	return value
+}
+
+func (f *Feedwire) request(method, path, body string) (int, string) {
+	f.t.Helper()
+	req, err := http.NewRequestWithContext(f.t.Context(), method, f.URL+path, strings.NewReader(body))
 	Must(f.t, err)
 	req.Header.Set("Authorization", "Bearer "+Token)
 	req.Header.Set("Content-Type", "application/json")

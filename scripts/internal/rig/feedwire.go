@@ -49,7 +49,8 @@ func New(t T, config string) *Feedwire {
 			t.Errorf("feedwire has a data race")
 		}
 		if t.Failed() {
-			t.Logf("feedwire's log:\n%s", f.Stderr.String())
+			log := f.Stderr.String()
+			t.Logf("feedwire's log ends with:\n%s", log[max(len(log)-6000, 0):])
 		}
 	})
 	return f

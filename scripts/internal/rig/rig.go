@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -89,22 +90,37 @@ func Binary(t T) string {
 // RemoveBinary deletes what Binary built. Call it from TestMain.
 func RemoveBinary() { _ = os.RemoveAll(built.dir) }
 
-// Main runs a program as if it were a test, and exits.
-func Main(run func(T)) {
+// Root returns the repository's root.
+func Root(t T) string {
+	t.Helper()
+	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/feedwire/feedwire").Output()
+	Must(t, err)
+	return strings.TrimSpace(string(dir))
+}
+
+// Main runs the parts of a program as if each were a test, and exits at the first that fails.
+func Main(parts ...func(T)) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	p := &program{ctx: ctx}
-	var running sync.WaitGroup
-	running.Go(func() { run(p) })
-	running.Wait()
+	failed := slices.ContainsFunc(parts, func(part func(T)) bool { return !runPart(ctx, part) })
 	stop()
+	if RemoveBinary(); failed {
+		os.Exit(1)
+	}
+}
+
+func runPart(ctx context.Context, part func(T)) (passed bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	p := &program{ctx: ctx}
+	// Each in a goroutine, since Fatalf ends the one that calls it.
+	var running sync.WaitGroup
+	running.Go(func() { part(p) })
+	running.Wait()
+	cancel()
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		running.Go(cleanup)
 		running.Wait()
 	}
-	RemoveBinary()
-	if p.Failed() {
-		os.Exit(1)
-	}
+	return !p.Failed()
 }
 
 type program struct {

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"testing"
 	"time"
 )
 
@@ -78,8 +77,16 @@ func (p Post) Current() string {
 	return p.Edits[len(p.Edits)-1]
 }
 
+// T is the part of testing.TB that a Server needs, so that programs can run one too.
+type T interface {
+	Helper()
+	Context() context.Context
+	Cleanup(func())
+	Fatalf(format string, args ...any)
+}
+
 // Start runs a server of one of the Kinds until the test ends.
-func Start(t testing.TB, kind string) *Server {
+func Start(t T, kind string) *Server {
 	t.Helper()
 	serve, ok := kinds[kind]
 	if !ok {
