@@ -1,0 +1,80 @@
+package opml
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// maxDepth bounds how many nested folders make up a name.
+const maxDepth = 8
+
+// outliner follows the outlines that are open.
+type outliner struct {
+	open  []string // Their names; empty for one that is no folder.
+	found []Subscription
+}
+
+// readOutlines uses an HTML tokenizer, because readers export bare ampersands,
+// stray brackets and attributes in any case, and an XML parser stops at the first.
+func readOutlines(text string) ([]Subscription, error) {
+	var o outliner
+	begun, ended, line := false, false, 1
+	for tokens := html.NewTokenizer(strings.NewReader(text)); tokens.Next() != html.ErrorToken; {
+		tokens.NextIsNotRawText()
+		breaks := strings.Count(string(tokens.Raw()), "\n")
+		switch token := tokens.Token(); {
+		case token.Type == html.TextToken && strings.Contains(strings.ToLower(token.Data), "xmlurl="):
+			o.found = append(o.found, Subscription{Line: line, Problem: "the outline is broken; write quotes and brackets in its text as &quot;, &lt; and &gt;"})
+		case token.Type == html.TextToken, token.Type == html.CommentToken:
+		case token.Data == "opml":
+			begun, ended = true, token.Type != html.StartTagToken
+		case token.Data == "outline" && token.Type == html.EndTagToken:
+			o.open = o.open[:max(len(o.open)-1, 0)]
+		case token.Data == "outline":
+			o.enter(token, line)
+		}
+		line += breaks
+	}
+	if !begun {
+		return nil, errors.New("this is markup but not OPML; export the subscriptions from the reader, or add a single feed with feedwire feeds add")
+	}
+	if !ended {
+		o.found = append(o.found, Subscription{Line: line, Problem: "the file ends before </opml>, so feeds may be missing; export it again"})
+	}
+	return o.found, nil
+}
+
+func (o *outliner) enter(outline html.Token, line int) {
+	attribute := func(name string) string {
+		if i := slices.IndexFunc(outline.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+			return strings.TrimSpace(outline.Attr[i].Val)
+		}
+		return ""
+	}
+	kind, address, name := strings.ToLower(attribute("type")), attribute("xmlurl"), ""
+	isFeed := kind == "rss" || kind == "atom"
+	if isFeed {
+		address = cmp.Or(address, attribute("url"))
+	}
+	switch hasChildren := outline.Type == html.StartTagToken; {
+	case address != "":
+		category, _, _ := strings.Cut(attribute("category"), ",")
+		o.found = append(o.found, subscribe(line, address, cmp.Or(o.folder(), strings.Trim(category, "/ "))))
+	case attribute("url")+attribute("htmlurl") != "" || isFeed && !hasChildren:
+		o.found = append(o.found, Subscription{Line: line, Problem: "the outline has no xmlUrl, the address of its feed"})
+	default:
+		name = cmp.Or(attribute("text"), attribute("title"))
+	}
+	if outline.Type == html.StartTagToken {
+		o.open = append(o.open, name)
+	}
+}
+
+func (o *outliner) folder() string {
+	names := slices.Clone(o.open[:min(len(o.open), maxDepth)])
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "/")
+}
