@@ -9,6 +9,7 @@ import (
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
+	"github.com/feedwire/feedwire/shared/feed"
 	"github.com/feedwire/feedwire/shared/filter"
 )
 
@@ -32,14 +33,45 @@ func (a *Admin) Preview(ctx context.Context, automationID, feedID string, limit 
 	if err != nil {
 		return nil, err
 	}
-	automation := entry.(*catalog.Automation)
-	feeds, err := a.feedsToPreview(automation, feedID)
+	return a.preview(ctx, entry.(*catalog.Automation), feedID, func(f catalog.Feed) ([]event.Event, error) {
+		return a.CurrentItems(ctx, f, limit)
+	})
+}
+
+// PreviewDraft is Preview for the fields of an automation that is not saved, and may be incomplete.
+func (w *Workbench) PreviewDraft(ctx context.Context, fields map[string]any, feedID string, limit int) ([]PreviewItem, error) {
+	automation, err := DecodeDraft(fields)
 	if err != nil {
 		return nil, err
 	}
+	return w.preview(ctx, automation, feedID, func(f catalog.Feed) ([]event.Event, error) {
+		events, err := w.RecentItems(ctx, f)
+		return events[:min(len(events), limit)], err
+	})
+}
+
+// DecodeDraft reads an automation's fields, and checks only their types.
+func DecodeDraft(fields map[string]any) (*catalog.Automation, error) {
+	id, _ := fields["id"].(string)
+	entry, err := catalog.DecodeRequest(catalog.Ref{Kind: catalog.KindAutomations, ID: id}, fields)
+	if err != nil {
+		return nil, err
+	}
+	return entry.(*catalog.Automation), nil
+}
+
+func (a *Admin) preview(ctx context.Context, automation *catalog.Automation, feedID string, itemsOf func(catalog.Feed) ([]event.Event, error)) ([]PreviewItem, error) {
+	feeds := a.FeedsOf(automation)
+	if feedID != "" {
+		f, err := a.feed(feedID)
+		if err != nil {
+			return nil, err
+		}
+		feeds = []catalog.Feed{*f}
+	}
 	items := []PreviewItem{}
 	for _, f := range feeds {
-		events, err := a.CurrentItems(ctx, f, limit)
+		events, err := itemsOf(f)
 		if err != nil {
 			return nil, err
 		}
@@ -52,22 +84,30 @@ func (a *Admin) Preview(ctx context.Context, automationID, feedID string, limit 
 	return items, nil
 }
 
-func (a *Admin) feedsToPreview(automation *catalog.Automation, feedID string) (feeds []catalog.Feed, err error) {
-	if feedID != "" {
-		entry, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: feedID})
-		if err != nil {
-			return nil, err
+func (a *Admin) feed(id string) (*catalog.Feed, error) {
+	entry, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id})
+	f, _ := entry.(*catalog.Feed)
+	return f, err
+}
+
+// FeedsOf returns the first few feeds that an automation reads.
+func (a *Admin) FeedsOf(automation *catalog.Automation) (feeds []catalog.Feed) {
+	everyFeed := slices.Contains(automation.Feeds, catalog.AllFeeds)
+	for _, id := range automation.Feeds {
+		if f := a.Catalog.Feed(id); f != nil && !everyFeed {
+			feeds = append(feeds, *f)
 		}
-		return []catalog.Feed{*entry.(*catalog.Feed)}, nil
 	}
-	for entry := range a.Catalog.After(catalog.KindFeeds, "") {
-		if f := entry.(*catalog.Feed); slices.Contains(a.Catalog.AutomationsOf(f), automation) {
-			if feeds = append(feeds, *f); len(feeds) == maxPreviewedFeeds {
-				break
+	if everyFeed || len(automation.Projects) > 0 {
+		for entry := range a.Catalog.After(catalog.KindFeeds, "") {
+			if f := entry.(*catalog.Feed); everyFeed || slices.Contains(automation.Projects, f.Project) && !slices.Contains(automation.Feeds, f.ID) {
+				if feeds = append(feeds, *f); len(feeds) >= maxPreviewedFeeds {
+					break
+				}
 			}
 		}
 	}
-	return feeds, nil
+	return feeds[:min(len(feeds), maxPreviewedFeeds)]
 }
 
 // CurrentItems fetches a feed and returns its first items as if they were new.
@@ -76,6 +116,10 @@ func (a *Admin) CurrentItems(ctx context.Context, f catalog.Feed, limit int) ([]
 	if err != nil {
 		return nil, &catalog.FieldError{Field: "feed", Problem: f.ID + " cannot be read: " + err.Error()}
 	}
+	return asNewEvents(&f, parsed, limit)
+}
+
+func asNewEvents(f *catalog.Feed, parsed *feed.Feed, limit int) ([]event.Event, error) {
 	source := event.Feed{ID: f.ID, Title: parsed.Title, Link: parsed.Link, Project: f.Project}
 	events := make([]event.Event, min(limit, len(parsed.Entries)))
 	for i := range events {

@@ -1,0 +1,83 @@
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strconv"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/event"
+)
+
+// StreamedEvent is an event as ITEMS holds it.
+type StreamedEvent struct {
+	Sequence uint64
+	JSON     []byte
+}
+
+// isTrueEvent tells the relay's messages from what a reader of ITEMS has smuggled in.
+func isTrueEvent(header nats.Header, sequence uint64) bool {
+	return header.Get("Feedwire-Sequence") == strconv.FormatUint(sequence, 10)
+}
+
+// LatestEvents returns up to count of the last events, newest first, and the sequence that they end at.
+func (a *Admin) LatestEvents(ctx context.Context, count int) (events []event.Event, last uint64, err error) {
+	stream, err := a.Bus.Items.Stream(ctx, bus.ItemsStream)
+	if errors.Is(err, jetstream.ErrStreamNotFound) { // The differ has not run yet.
+		return nil, 0, nil
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	state := stream.CachedInfo().State
+	for back := range min(uint64(count), state.Msgs) {
+		msg, err := stream.GetMsg(ctx, state.LastSeq-back)
+		if errors.Is(err, jetstream.ErrMsgNotFound) {
+			break
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		var e event.Event
+		if isTrueEvent(msg.Header, msg.Sequence) && json.Unmarshal(msg.Data, &e) == nil {
+			events = append(events, e)
+		}
+	}
+	return events, state.LastSeq, nil
+}
+
+// eventsBuffered bounds what a slow listener holds in memory.
+const eventsBuffered = 32
+
+// FollowEvents sends the events after a sequence, of one feed or with "" of all, until ctx ends.
+func (a *Admin) FollowEvents(ctx context.Context, feedID string, after uint64) (<-chan StreamedEvent, error) {
+	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1}
+	if feedID != "" {
+		if _, err := a.feed(feedID); err != nil {
+			return nil, err
+		}
+		config.FilterSubjects = []string{bus.ItemSubject(feedID, "*")}
+	}
+	consumer, err := a.Bus.Items.OrderedConsumer(ctx, bus.ItemsStream, config)
+	if err != nil {
+		return nil, err
+	}
+	events := make(chan StreamedEvent)
+	consuming, err := consumer.Consume(func(msg jetstream.Msg) {
+		if meta, err := msg.Metadata(); err == nil && isTrueEvent(msg.Headers(), meta.Sequence.Stream) {
+			select {
+			case events <- StreamedEvent{meta.Sequence.Stream, msg.Data()}:
+			case <-ctx.Done():
+			}
+		}
+	}, jetstream.PullMaxMessages(eventsBuffered))
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, consuming.Stop)
+	return events, nil
+}

@@ -1,0 +1,77 @@
+// Package web is the console's pages. They are rendered on the server, and work without scripts.
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/feedwire/feedwire/services/console/admin"
+	"github.com/feedwire/feedwire/services/console/auth"
+	"github.com/feedwire/feedwire/shared/catalog"
+)
+
+const pageSize = 50
+
+// contentPolicy allows nothing inline, and nothing from another host.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+type site struct {
+	*admin.Workbench
+	guard *auth.Guard
+}
+
+// Mount adds the pages. Only the sign-in page and the assets are open.
+func Mount(e *echo.Echo, w *admin.Workbench, guard *auth.Guard) {
+	s := site{w, guard}
+	secure := middleware.SecureWithConfig(middleware.SecureConfig{
+		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ReferrerPolicy: "same-origin",
+	})
+	// A group would also claim every path that no route has.
+	open := []echo.MiddlewareFunc{secure, s.errorPages, middleware.BodyLimit("1M"), guard.SameOrigin}
+	closed := append(open[:3:3], guard.Require)
+	get := func(path string, h echo.HandlerFunc) { e.GET(path, h, closed...) }
+	post := func(path string, h echo.HandlerFunc) { e.POST(path, h, closed...) }
+	form := func(path string, h echo.HandlerFunc) { get(path, h); post(path, h) }
+
+	e.GET("/assets/:name", serveAsset, secure)
+	e.Match([]string{http.MethodGet, http.MethodPost}, signInPath, s.signIn, open...)
+	e.POST("/logout", s.signOut, open...)
+
+	get("/", s.overview)
+	form("/settings", s.editSettings)
+
+	get("/feeds", s.feeds)
+	form("/new/feed", s.newFeed)
+	get("/feeds/:id", s.feed)
+	get("/feeds/:id/items", s.feedItems)
+	form("/feeds/:id/edit", s.editFeed)
+	post("/feeds/:id/sync", s.syncFeed)
+	post("/feeds/:id/resubscribe", s.resubscribe)
+	post("/sync", s.syncMany)
+
+	get("/accounts", s.accounts)
+	form("/new/account", s.newAccount)
+	form("/accounts/:id", s.editAccount)
+	post("/accounts/:id/test", s.testAccount)
+	post("/accounts/:id/resume", s.resumeAccount)
+
+	get("/automations", s.automations)
+	form(wizardPath, s.wizard)
+	form("/automations/:id", s.editAutomation)
+
+	for _, kind := range []catalog.Kind{catalog.KindFeeds, catalog.KindAccounts, catalog.KindAutomations} {
+		post("/"+string(kind)+"/:id/switch", s.switchEntry(kind))
+	}
+	for _, kind := range catalog.Listed {
+		post("/"+string(kind)+"/:id/remove", s.removeEntry(kind))
+	}
+
+	get("/posts", s.posts)
+	get("/trash", s.trash)
+	get("/journal", s.journal)
+	post("/posts/:id/retry", s.retry)
+	post("/posts/:id/discard", s.discard)
+}
