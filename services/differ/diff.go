@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/feedwire/feedwire/services/differ/changes"
 	"github.com/feedwire/feedwire/shared/bus"
@@ -22,7 +23,6 @@ import (
 const (
 	maxDatesReported = 1000
 	maxTitleReported = 200
-	maxHubsReported  = 8
 	maxURLReported   = 2048
 )
 
@@ -48,6 +48,12 @@ func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
 	}
 	tx = d.shard.Begin()
 	claim(tx, f)
+	if f.HasPages() {
+		if out.Outcome = d.diffPages(tx, f, doc); tx.Err() != nil {
+			return failed(tx.Err()), nil
+		}
+		return out, tx
+	}
 	options := changes.Options{
 		ContentUpdates: f.Updates == catalog.UpdatesContent,
 		Existing:       len(doc.For) > 0 || d.Catalog.Tracked(f),
@@ -55,6 +61,10 @@ func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
 	parsed, result, err := compare(tx, f, doc, options)
 	if err = cmp.Or(tx.Err(), err); err != nil {
 		return failed(err), nil
+	}
+	if doc.Via == event.Poll && doc.PreviousCheck.IsZero() {
+		// The poller has no history, though we may have: it learns the rhythm from every item.
+		result.Published = datesOf(parsed)
 	}
 	var channel *bus.Channel
 	if options.Existing && doc.Via == event.Poll && !doc.Unchanged {
@@ -95,10 +105,19 @@ func (d *differ) recordWith(channel *bus.Channel, tx *store.Tx, f *catalog.Feed,
 	}
 	for _, change := range result.Changes {
 		metrics.Found(change.Kind, doc.Via, change.Item.Published, doc.Fetched)
-		e := event.Make(change.ID, change.Kind, doc.Fetched, event.Data{Feed: source, Via: doc.Via, Item: change.Item})
+		e := event.Make(change.ID, change.Kind, doc.Fetched, event.Data{Feed: source, Via: doc.Via, Item: change.Item, Diff: change.Diff})
 		record.Events = append(record.Events, bus.Change{Kind: change.Kind, Revived: change.Revived, JSON: e.JSON()})
 	}
 	tx.Emit(codec.Marshal(record))
+}
+
+func datesOf(parsed *feed.Feed) (dates []time.Time) {
+	for i := range parsed.Entries {
+		if date := cmp.Or(parsed.Entries[i].Published, parsed.Entries[i].Modified); !date.IsZero() {
+			dates = append(dates, date)
+		}
+	}
+	return dates
 }
 
 func channelOf(parsed *feed.Feed) *bus.Channel {
@@ -114,6 +133,7 @@ func report(feedID string, parsed *feed.Feed, result changes.Result) bus.Outcome
 		Feed: feedID, Baseline: result.Baseline, Listed: result.Listed, Gap: result.Gap, Watch: result.Watch, NeedWhole: result.NeedWhole,
 		Title: fmt.Sprintf("%.*s", maxTitleReported, result.Feed.Title), Hints: parsed.Hints,
 	}
+	out.SetHubs(parsed.Hubs, parsed.Self)
 	for _, change := range result.Changes {
 		switch change.Kind {
 		case event.New:
@@ -129,13 +149,5 @@ func report(feedID string, parsed *feed.Feed, result changes.Result) bus.Outcome
 	}
 	slices.Sort(out.Published)
 	out.Published = out.Published[max(len(out.Published)-maxDatesReported, 0):]
-	for _, hub := range parsed.Hubs {
-		if len(hub) <= maxURLReported && len(out.Hubs) < maxHubsReported {
-			out.Hubs = append(out.Hubs, hub)
-		}
-	}
-	if len(parsed.Self) <= maxURLReported {
-		out.Self = parsed.Self
-	}
 	return out
 }

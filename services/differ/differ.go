@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/codec"
 	"github.com/feedwire/feedwire/shared/lease"
 	"github.com/feedwire/feedwire/shared/service"
@@ -50,6 +51,12 @@ func (d *differ) run(ctx context.Context, l *lease.Lease) error {
 	}
 	// What expired while we were down is committed before anyone is told that we are up.
 	if _, err := d.expireDue(); err != nil {
+		return err
+	}
+	desk := d.Bus.Desk(ctx, l.Shard)
+	defer desk.Close()
+	calls.KnownPages.Handle(desk, d.knownPages)
+	if err := desk.Open(); err != nil {
 		return err
 	}
 	l.Ready()

@@ -22,11 +22,23 @@ type owner struct {
 	Removed time.Time `cbor:"2,keyasint,omitzero"`
 }
 
+func ownerOf(f *catalog.Feed) owner {
+	if f.HasPages() {
+		return owner{URL: xxh3.HashString(f.Kind + " " + f.URL)}
+	}
+	return owner{URL: xxh3.HashString(f.URL)}
+}
+
+func owns(tx *store.Tx, f *catalog.Feed) bool {
+	var was owner
+	return tx.Load(ownerPrefix+f.ID, &was) && was.URL == ownerOf(f).URL
+}
+
 // claim gives a feed its id's memory. A feed that comes back keeps it; another
 // address under the same id starts afresh, or all its items would be new.
 func claim(tx *store.Tx, f *catalog.Feed) {
 	var was owner
-	known, is := tx.Load(ownerPrefix+f.ID, &was), owner{URL: xxh3.HashString(f.URL)}
+	known, is := tx.Load(ownerPrefix+f.ID, &was), ownerOf(f)
 	if known && was.URL != is.URL {
 		changes.Forget(tx, f.ID)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/feed"
 	"github.com/feedwire/feedwire/shared/fetch"
 )
@@ -27,6 +28,24 @@ type checkOptions struct {
 	base      string
 	allow     []string
 	allowHTTP bool
+
+	asPage  bool
+	watched catalog.Feed // Only its selection is set.
+}
+
+func (o checkOptions) isPage() bool {
+	return o.asPage || o.watched.Selector != "" || len(o.watched.Ignore) > 0
+}
+
+// checkPage shows the text that would be compared.
+func (o checkOptions) checkPage(body []byte, source feed.Source) (checkedFeed, error) {
+	o.watched.Kind = catalog.WatchPage
+	parsed, err := o.watched.CheckPage(body, source)
+	if err != nil {
+		return checkedFeed{}, err
+	}
+	reading, err := o.watched.ReadPage(body, source)
+	return checkedFeed{Feed: parsed, pageText: reading.Text}, err
 }
 
 func newCheckCommand() *cobra.Command {
@@ -34,9 +53,10 @@ func newCheckCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check URL|FILE",
 		Short: "Show how a feed reads, and what about it will matter",
-		Long:  "Show how a feed reads, and what about it will matter. Given a web page, find its feed.\nNeeds no server and stores nothing. The file - is standard input.",
+		Long:  "Show how a feed reads, and what about it will matter. Given a web page, find its feed,\nor with --page, --selector or --ignore show the text that watching it would compare.\nNeeds no server and stores nothing. The file - is standard input.",
 		Example: `  feedwire check https://blog.example.org
-  feedwire check feed.xml --url https://blog.example.org/feed.xml --json`,
+  feedwire check feed.xml --url https://blog.example.org/feed.xml --json
+  feedwire check https://example.org/pricing --selector main --ignore .ad`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			var checked checkedFeed
@@ -60,12 +80,16 @@ func newCheckCommand() *cobra.Command {
 	flags.StringVar(&options.base, "url", "", "the `address` that the file came from, for its relative links")
 	flags.StringSliceVar(&options.allow, "allow", nil, "private ranges and `hosts` that may be fetched, as in network.allow")
 	flags.BoolVar(&options.allowHTTP, "allow-http", false, "fetch over plain HTTP, as with allow_http")
+	flags.BoolVar(&options.asPage, "page", false, "read it as a watched page, and print the text that is compared")
+	flags.StringVar(&options.watched.Selector, "selector", "", "the CSS `selector` of the watched part of a page")
+	flags.StringArrayVar(&options.watched.Ignore, "ignore", nil, "a CSS `selector` of what to leave out of a page; may be repeated")
 	return command
 }
 
 type checkedFeed struct {
 	*feed.Feed
-	foundAt string // Set if a web page led to the feed.
+	foundAt  string // Set if a web page led to the feed.
+	pageText string // Set for a watched page.
 }
 
 func (o checkOptions) checkURL(ctx context.Context, address string) (checkedFeed, error) {
@@ -79,6 +103,14 @@ func (o checkOptions) checkURL(ctx context.Context, address string) (checkedFeed
 	client := fetch.NewClient(allowed)
 	defer client.Close()
 
+	if o.isPage() {
+		o.watched.URL, o.watched.AllowHTTP = address, o.allowHTTP
+		body, source, err := client.Document(ctx, o.watched.PageRequest(address))
+		if err != nil {
+			return checkedFeed{}, err
+		}
+		return o.checkPage(body, source)
+	}
 	var checked checkedFeed
 	followed := false
 	var source feed.Source
@@ -116,6 +148,9 @@ func (o checkOptions) checkFile(name string, input io.Reader) (checkedFeed, erro
 		return checkedFeed{}, err
 	}
 	source := feed.Source{URL: o.base}
+	if o.isPage() {
+		return o.checkPage(body, source)
+	}
 	parsed, err := feed.Parse(body, source)
 	if errors.Is(err, feed.ErrWebPage) {
 		for _, link := range feed.Discover(body, source) {
@@ -138,6 +173,14 @@ func (c checkedFeed) writeJSON(out io.Writer) error {
 const itemsListed = 10
 
 func (c checkedFeed) writeText(out io.Writer) error {
+	if c.pageText != "" {
+		var text strings.Builder
+		for line := range strings.SplitSeq(c.Title+"\n\n"+c.pageText, "\n") {
+			text.WriteString(terminalLine(line) + "\n")
+		}
+		_, err := io.WriteString(out, text.String())
+		return err
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s\n\n", terminalLine(cmp.Or(c.Title, "(untitled feed)")))
 	for _, row := range [][2]string{

@@ -22,8 +22,6 @@ const (
 	// maxPooledBody keeps one huge feed from pinning its buffer.
 	maxPooledBody = 2 << 20
 
-	// After this long with nothing but 304s, one request goes without validators.
-	trustValidators      = 7 * catalog.Day
 	trustStuckValidators = catalog.Day
 )
 
@@ -38,6 +36,8 @@ type check struct {
 	needs    []string
 	tx       *store.Tx
 	state    *state
+
+	asked, full bool // As in the slot, when the check started.
 
 	whole   bool // The differ must see every item, whether or not it changed.
 	probing bool // The validators are left out, to see whether they still tell the truth.
@@ -55,7 +55,11 @@ type check struct {
 func (c *check) run(ctx context.Context) {
 	c.tx = c.local.Begin()
 	c.state, c.needs = loadState(c.tx, c.feed), c.Catalog.NeedsOf(c.feed)
-	c.whole = c.state.History.LastSuccess == 0 || len(c.state.unserved(c.needs)) > 0
+	if c.feed.IsSite() {
+		c.walkSite(ctx)
+		return
+	}
+	c.whole = c.state.History.LastSuccess == 0 || len(c.state.unserved(c.needs)) > 0 || c.state.Pages.outdated(c.feed, schedule.Terms{})
 	c.probing = c.state.doubtsValidators(time.Now())
 	c.address = cmp.Or(c.state.Move.address(c.state.History.Failures), c.feed.URL)
 
@@ -68,7 +72,7 @@ func (c *check) run(ctx context.Context) {
 	}()
 	c.resp, c.err = c.Catalog.Fetcher().Do(ctx, c.request(buffer))
 	c.answered = time.Now()
-	c.freeHost(c.slot, c.answer(ctx), c.answered)
+	c.freeHost(c.slot, answerOf(ctx, c.resp, c.err, c.answered), c.answered)
 	if c.err == nil {
 		defer c.resp.Release()
 		c.outcome, c.err = c.digest(ctx, c.resp, c.answered)
@@ -77,29 +81,30 @@ func (c *check) run(ctx context.Context) {
 
 func (s *state) doubtsValidators(now time.Time) bool {
 	age := now.Sub(s.LastBody.Time())
-	return s.ETag+s.LastModified != "" && (age > trustValidators || s.Stuck && age > trustStuckValidators)
+	return s.ETag+s.LastModified != "" && (age > schedule.TrustValidators || s.Stuck && age > trustStuckValidators)
 }
 
 func (c *check) request(buffer *bytes.Buffer) fetch.Request {
 	// The feed's own URL stays the request's Home, so an adopted address gains no rights.
 	req := c.feed.Request(c.address)
+	if req.Header = (http.Header{}); c.feed.IsPage() {
+		req = c.feed.PageRequest(c.address)
+	}
 	req.Buffer, req.Keep = buffer, true
 	if !c.whole && !c.probing {
-		req.Header = http.Header{}
-		if c.state.ETag != "" {
-			req.Header["If-None-Match"] = []string{c.state.ETag}
-		}
-		if c.state.LastModified != "" {
-			req.Header["If-Modified-Since"] = []string{c.state.LastModified}
-		}
+		fetch.AddValidators(req.Header, c.state.ETag, c.state.LastModified)
 	}
 	return req
+}
+
+func (c *check) document(fetched time.Time) bus.Document {
+	return bus.Document{Feed: c.feed.ID, Revision: c.revision, Via: event.Poll, Fetched: fetched, PreviousCheck: c.state.History.LastSuccess.Time()}
 }
 
 // digest has the differ look at whatever is new in a response. The validators
 // advance only once the differ has committed it.
 func (c *check) digest(ctx context.Context, resp *fetch.Response, now time.Time) (bus.Outcome, error) {
-	doc := bus.Document{Feed: c.feed.ID, Revision: c.revision, Via: event.Poll, Fetched: now, PreviousCheck: c.state.History.LastSuccess.Time()}
+	doc := c.document(now)
 	etag, lastModified := resp.Header.Get("Etag"), resp.Header.Get("Last-Modified")
 	if resp.Status == http.StatusNotModified && !c.whole {
 		c.state.ETag, c.state.LastModified = cmp.Or(etag, c.state.ETag), cmp.Or(lastModified, c.state.LastModified)
@@ -109,6 +114,9 @@ func (c *check) digest(ctx context.Context, resp *fetch.Response, now time.Time)
 		return bus.Outcome{}, err
 	}
 	c.state.LastBody = schedule.StampOf(now)
+	if c.feed.IsPage() {
+		return c.digestPage(ctx, doc)
+	}
 	var last feed.Digest
 	if !c.whole {
 		last = loadDigest(c.tx, c.feed.ID)
@@ -137,13 +145,19 @@ func (c *check) digest(ctx context.Context, resp *fetch.Response, now time.Time)
 		return outcome, err
 	}
 	c.read = &outcome
+	c.adoptValidators(outcome)
+	c.tx.Save(digestPrefix+c.feed.ID, abridged.Digest)
+	c.state.Title, c.state.Items, c.state.Watch = outcome.Title, outcome.Listed, outcome.Watch
+	return outcome, nil
+}
+
+// adoptValidators is for a document that the differ has committed.
+func (c *check) adoptValidators(outcome bus.Outcome) {
+	etag, lastModified := c.resp.Header.Get("Etag"), c.resp.Header.Get("Last-Modified")
 	if c.probing && findingOf(outcome).Changed {
 		c.state.Stuck = etag == c.state.ETag && lastModified == c.state.LastModified
 	}
-	c.tx.Save(digestPrefix+c.feed.ID, abridged.Digest)
 	c.state.ETag, c.state.LastModified, c.state.Served = etag, lastModified, c.needs
-	c.state.Title, c.state.Items, c.state.Watch = outcome.Title, outcome.Listed, outcome.Watch
-	return outcome, nil
 }
 
 func (c *check) unchanged(ctx context.Context, doc bus.Document) (bus.Outcome, error) {
@@ -163,6 +177,6 @@ func (c *check) unchanged(ctx context.Context, doc bus.Document) (bus.Outcome, e
 
 // forgetDocument makes the next check fetch and send everything.
 func (c *check) forgetDocument() {
-	c.state.ETag, c.state.LastModified = "", ""
+	c.state.ETag, c.state.LastModified, c.state.Pages.Text = "", "", 0
 	c.tx.Delete(digestPrefix + c.feed.ID)
 }

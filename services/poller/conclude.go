@@ -17,16 +17,16 @@ import (
 	"github.com/feedwire/feedwire/shared/journal"
 )
 
-// answer returns what the request says of the host.
-func (c *check) answer(ctx context.Context) hosts.Answer {
+// answerOf returns what a request says of the host.
+func answerOf(ctx context.Context, resp *fetch.Response, err error, now time.Time) hosts.Answer {
 	switch {
-	case c.err != nil && (ctx.Err() != nil || errors.Is(c.err, fetch.ErrCrowded) || errors.As(c.err, new(*fetch.RefusedError))):
+	case err != nil && (ctx.Err() != nil || errors.Is(err, fetch.ErrCrowded) || errors.As(err, new(*fetch.RefusedError))):
 		return hosts.Answer{Kind: hosts.Unknown}
-	case c.err != nil:
+	case err != nil:
 		return hosts.Answer{Kind: hosts.Broken}
-	case c.resp.Status == http.StatusTooManyRequests:
-		return hosts.Answer{Kind: hosts.Limiting, RetryAfter: fetch.RetryAfter(c.resp.Header, c.answered)}
-	case c.resp.Status >= http.StatusInternalServerError:
+	case resp.Status == http.StatusTooManyRequests:
+		return hosts.Answer{Kind: hosts.Limiting, RetryAfter: fetch.RetryAfter(resp.Header, now)}
+	case resp.Status >= http.StatusInternalServerError:
 		return hosts.Answer{Kind: hosts.Broken}
 	}
 	return hosts.Answer{Kind: hosts.Working}
@@ -36,10 +36,14 @@ func (c *check) answer(ctx context.Context) hosts.Answer {
 func (c *check) conclude() {
 	s, turn := c.slot, c.slot.turn
 	s.turn = nil
-	c.running--
+	if !c.feed.IsSite() { // A walk counts its requests instead.
+		c.running--
+	}
 	result := calls.SyncResult{New: c.outcome.New, Updated: c.outcome.Updated, Deleted: c.outcome.Deleted}
 	if c.err != nil {
 		result.Failed = 1
+	} else if c.state.Pages.Unfinished {
+		result.Deferred = 1
 	}
 	defer release(turn.waiters, result)
 
@@ -57,11 +61,13 @@ func (c *check) conclude() {
 	for _, change := range turn.amendments {
 		change(c.state)
 	}
-	if c.err == nil {
+	if c.err == nil && !f.IsSite() {
 		c.judgeHub(pinged || c.state.History.Pinged)
 	}
 	c.state.Recent.add(summary)
-	c.activity.add(calls.DoneCheck{Feed: s.id, Time: c.answered.UTC(), Result: summary})
+	if c.err != nil || !f.IsSite() { // A walk has counted its pages.
+		c.activity.add(calls.DoneCheck{Feed: s.id, Time: c.answered.UTC(), Result: summary})
+	}
 	c.tx.Save(statePrefix+s.id, c.state)
 	if err := c.local.Commit(c.tx); err != nil {
 		slog.Error("cannot store a feed's state", "feed", s.id, "error", err)
@@ -85,6 +91,21 @@ func (c *check) succeeded() calls.CheckResult {
 	}
 	s.History.Succeeded(c.answered, found)
 	s.Error, s.Rejected = "", false
+	if c.feed.IsPage() {
+		s.History.Pace = s.History.Pace.After(c.answered, found.Changed, schedule.TermsOf(c.feed, c.Catalog.Settings()))
+	}
+	if !c.feed.IsSite() {
+		c.learnFromResponse(found)
+	}
+	if found.Changed {
+		return calls.CheckChanged // The differ's log marks this check.
+	}
+	_ = c.Bus.Conn.Publish(bus.CheckedSubject(c.feed.ID), codec.Marshal(c.answered))
+	return calls.CheckUnchanged
+}
+
+func (c *check) learnFromResponse(found schedule.Finding) {
+	s := c.state
 	if c.read != nil {
 		s.History.Wishes.Read(c.read.Hints)
 	}
@@ -99,11 +120,6 @@ func (c *check) succeeded() calls.CheckResult {
 	if s.Move = s.Move.after(c.address, c.resp); s.Move.Adopted != before && s.Move.Adopted != "" {
 		c.note("feed moved", "it is now fetched from where it permanently redirects, "+fetch.Redact(s.Move.Adopted))
 	}
-	if found.Changed {
-		return calls.CheckChanged // The differ's log marks this check.
-	}
-	_ = c.Bus.Conn.Publish(bus.CheckedSubject(c.feed.ID), codec.Marshal(c.answered))
-	return calls.CheckUnchanged
 }
 
 func (c *check) failed() {

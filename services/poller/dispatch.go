@@ -43,7 +43,9 @@ func (p *poller) dispatch(ctx context.Context) error {
 		case <-timer.C:
 		}
 		p.mu.Lock()
-		p.refresh()
+		if p.replanSome() {
+			signal(p.wake)
+		}
 		now := time.Now()
 		nextDue := p.roster.due(now, p.mode() == catalog.Auto, func(s *slot) { p.lineUp(s, now) })
 		next := agenda.Earliest(now.Add(clockCheck), nextDue, p.startChecks(now, start))
@@ -62,12 +64,17 @@ func (p *poller) startChecks(now time.Time, start func(*check)) time.Time {
 		if !found {
 			return p.hosts.Next()
 		}
-		c := &check{poller: p, slot: s, revision: p.Catalog.Revision(), feed: p.Catalog.Feed(s.id)}
+		if s.permit != nil {
+			p.running++
+			s.permit <- nil
+			continue
+		}
+		c := &check{poller: p, slot: s, revision: p.Catalog.Revision(), feed: p.Catalog.Feed(s.id), asked: s.asked, full: s.full}
 		if c.feed == nil { // We are about to hear of its removal.
 			p.hosts.Done(s, s.host, hosts.Answer{Kind: hosts.Unknown}, now)
 			continue
 		}
-		s.turn, s.next, s.inLine, s.asked = &turn{waiters: s.next}, nil, false, false
+		s.turn, s.next, s.inLine, s.asked, s.full = &turn{waiters: s.next}, nil, false, false, false
 		p.running++
 		start(c)
 	}
@@ -125,7 +132,7 @@ func (p *poller) freeHost(s *slot, answer hosts.Answer, now time.Time) {
 		if health.PausedUntil.After(before.PausedUntil) || health.RestedUntil.After(before.RestedUntil) {
 			for waiting, lane := range p.hosts.Waiting(s.host) {
 				if health.ClosedUntil(lane).After(now) {
-					waiting.release(calls.SyncResult{Deferred: 1})
+					p.putOff(waiting, now)
 				}
 			}
 		}

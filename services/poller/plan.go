@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/feedwire/feedwire/services/poller/schedule"
@@ -11,11 +12,13 @@ import (
 // nextCheck joins the operator's part to the schedule's.
 func (p *poller) nextCheck(f *catalog.Feed, s *state) schedule.Plan {
 	settings, h := p.Catalog.Settings(), &s.History
-	last := h.LastCheck.Time()
+	last, terms := h.LastCheck.Time(), schedule.TermsOf(f, settings)
 	var plan schedule.Plan
 	switch {
 	case f.Paused:
 		plan.Why = schedule.Paused
+	case s.Pages.Unfinished && h.Failures == 0:
+		plan = schedule.Plan{At: cmp.Or(last, f.Created), Why: schedule.Resumed}
 	case p.mode() == catalog.Manual:
 		plan.Why = schedule.Manual
 	case h.LastCheck == 0:
@@ -26,9 +29,10 @@ func (p *poller) nextCheck(f *catalog.Feed, s *state) schedule.Plan {
 		plan = schedule.Plan{At: settings.Updated, Why: schedule.Reconfigured}
 	case h.Failures == 0 && len(s.unserved(p.Catalog.NeedsOf(f))) > 0:
 		plan = schedule.Plan{At: last, Why: schedule.Needed}
+	case h.Failures == 0 && s.Pages.outdated(f, terms):
+		plan = schedule.Plan{At: last, Why: schedule.Reread}
 	default:
-		terms := schedule.TermsOf(f, settings)
-		terms.PushedUntil = p.pushedUntil(s)
+		terms.PushedUntil, terms.PageDue = p.pushedUntil(s), s.Pages.Forecast.First.Time()
 		plan = schedule.Next(h, terms)
 	}
 	return plan.NotBefore(h.NotBefore.Time(), schedule.RetryAfter)
@@ -42,21 +46,14 @@ func (p *poller) plan(s *slot, f *catalog.Feed, state *state) {
 	}
 	s.notBefore = state.History.NotBefore
 	p.roster.set(s, plan, state.health(f))
+	if plan.Why == schedule.PageDue {
+		p.roster.setPagesDue(s, state.Pages.Forecast.Others)
+	} else {
+		p.roster.setPagesDue(s, nil)
+	}
 	if state.Hub.Untold {
 		p.advertiseLater(f.ID)
 	}
-}
-
-func (p *poller) catalogChanged(old, current catalog.Entry) {
-	p.locked(func() {
-		if f, isFeed := current.(*catalog.Feed); isFeed {
-			p.enrol(f)
-		} else if f, isFeed := old.(*catalog.Feed); isFeed {
-			p.strike(f.ID)
-		} else {
-			p.replan = true
-		}
-	})
 }
 
 func (p *poller) enrol(f *catalog.Feed) {
@@ -68,30 +65,18 @@ func (p *poller) enrol(f *catalog.Feed) {
 		s = &slot{id: f.ID, host: host}
 		p.roster.slots[f.ID] = s
 	}
-	if !p.replan {
+	if p.listening.Load() {
 		p.plan(s, f, loadState(p.local.Begin(), f))
+	} else {
+		p.stale[f.ID] = struct{}{}
 	}
 }
 
 func (p *poller) strike(feedID string) {
 	if s := p.roster.slots[feedID]; s != nil {
+		s.halt()
 		p.withdraw(s, time.Now())
 		p.roster.remove(s)
-	}
-}
-
-// refresh catches up with changes to anything but feeds. The caller holds mu.
-func (p *poller) refresh() {
-	if !p.replan {
-		return
-	}
-	p.replan = false
-	p.hosts.SetLimits(shardLimits{p.Catalog.Settings(), p.Bus.Shards}, time.Now())
-	tx := p.local.Begin()
-	for id, s := range p.roster.slots {
-		if f := p.Catalog.Feed(id); f != nil {
-			p.plan(s, f, loadState(tx, f))
-		}
 	}
 }
 

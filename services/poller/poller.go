@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -31,7 +32,7 @@ func role(env service.Env, oneRun bool) lease.Role {
 		p := &poller{
 			Env: env, shard: l.Shard, oneRun: oneRun, local: env.DB.Local("poller", l.Shard),
 			wake: make(chan struct{}, 1), untoldAdded: make(chan struct{}, 1),
-			roster: newRoster(time.Now()), hosts: hosts.NewQueue[*slot](env.Catalog.Settings()), replan: true,
+			roster: newRoster(time.Now()), hosts: hosts.NewQueue[*slot](shardLimits{env.Catalog.Settings(), env.Bus.Shards}), stale: map[string]struct{}{},
 		}
 		if err := p.restore(); err != nil {
 			return err
@@ -49,6 +50,8 @@ type poller struct {
 	differ *differLink
 	wake   chan struct{}
 
+	listening atomic.Bool // The catalog has told us of every entry that it had.
+
 	untold      sync.Map // The ids of feeds whose hubState is Untold.
 	untoldAdded chan struct{}
 
@@ -58,7 +61,7 @@ type poller struct {
 	running  int
 	memory   memoryGuard
 	activity activity
-	replan   bool // A change to the catalog may have moved any feed's next check.
+	stale    map[string]struct{} // The feeds whose next check a change to the catalog may have moved.
 }
 
 func (p *poller) run(ctx context.Context, l *lease.Lease) (err error) {
@@ -68,7 +71,8 @@ func (p *poller) run(ctx context.Context, l *lease.Lease) (err error) {
 	}
 	defer p.differ.close()
 	defer p.Catalog.Listen(p.catalogChanged)()
-	p.locked(p.refresh)
+	p.listening.Store(true)
+	p.replanAll()
 
 	pushes, err := p.Bus.Conn.Subscribe(calls.PushOutcomeSubject(p.shard), p.pushed)
 	if err != nil {

@@ -68,7 +68,7 @@ func (p *poller) pushedUntil(s *state) time.Time {
 func (c *check) judgeHub(pinged bool) {
 	hub := &c.state.Hub
 	switch {
-	case c.outcome.New == 0:
+	case c.outcome.New == 0 && (c.outcome.Updated == 0 || !c.feed.IsPage()):
 	case pinged:
 		hub.Distrusted = false
 	case c.pushedUntil(c.state).After(c.answered):

@@ -29,12 +29,29 @@ type slot struct {
 	asked  bool      // A sync wants a check that has not started yet.
 	turn   *turn     // Set while it is being checked.
 	next   []*waiter // For its next check.
+
+	full     bool          // That sync wants all of a site's pages.
+	pagesDue map[int64]int // As in site.Forecast.Others.
+	// A slot with a permit is no feed, but one request of a site in its host's line.
+	permit chan error
 }
 
 // turn is what happens to a feed while it is being checked.
 type turn struct {
 	waiters    []*waiter
 	amendments []func(*state)
+	halted     bool
+	stop       func() // Set by a walk, which may take hours.
+}
+
+// halt ends a walk that is under way.
+func (s *slot) halt() {
+	if s.turn == nil {
+		return
+	}
+	if s.turn.halted = true; s.turn.stop != nil {
+		s.turn.stop()
+	}
 }
 
 func (s *slot) idle() bool { return !s.inLine && s.turn == nil }
@@ -68,6 +85,7 @@ func (r *roster) holds(s *slot) bool { return r.slots[s.id] == s }
 
 func (r *roster) remove(s *slot) {
 	r.set(s, schedule.Plan{}, "")
+	r.setPagesDue(s, nil)
 	delete(r.slots, s.id)
 }
 
@@ -98,7 +116,7 @@ func (r *roster) set(s *slot, plan schedule.Plan, health calls.Health) {
 	switch {
 	case dueAt == 0 || !s.idle():
 		return
-	case plan.Why == schedule.Pinged:
+	case plan.Why == schedule.Pinged, plan.Why == schedule.Resumed:
 		s.agenda = &r.pinged
 	case plan.At.Before(r.started) && plan.Why != schedule.FirstCheck && plan.Why != schedule.Needed:
 		s.agenda = &r.late
@@ -106,6 +124,18 @@ func (r *roster) set(s *slot, plan schedule.Plan, health calls.Health) {
 		s.agenda = &r.regular
 	}
 	s.agenda.Set(s, plan.At)
+}
+
+func (r *roster) setPagesDue(s *slot, pagesDue map[int64]int) {
+	for minute, pages := range s.pagesDue {
+		if r.byMinute[minute] -= pages; r.byMinute[minute] == 0 {
+			delete(r.byMinute, minute)
+		}
+	}
+	for minute, pages := range pagesDue {
+		r.byMinute[minute] += pages
+	}
+	s.pagesDue = pagesDue
 }
 
 func (r *roster) unlist(s *slot) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/feedwire/feedwire/services/poller/schedule"
+	"github.com/feedwire/feedwire/services/poller/site"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/feed"
@@ -42,6 +43,7 @@ type state struct {
 	History schedule.History `cbor:"17,keyasint"`
 	Move    move             `cbor:"18,keyasint,omitzero"`
 	Hub     hubState         `cbor:"11,keyasint,omitzero"`
+	Pages   pagesState       `cbor:"19,keyasint,omitzero"`
 }
 
 func loadState(tx *store.Tx, f *catalog.Feed) *state {
@@ -56,6 +58,7 @@ func deleteState(tx *store.Tx, feedID string) {
 	for _, prefix := range []string{statePrefix, digestPrefix, failingPrefix} {
 		tx.Delete(prefix + feedID)
 	}
+	site.Forget(tx, feedID)
 }
 
 func loadDigest(tx *store.Tx, feedID string) (digest feed.Digest) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/feedwire/feedwire/services/poller/hosts"
 	"github.com/feedwire/feedwire/services/poller/schedule"
+	"github.com/feedwire/feedwire/services/poller/site"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 )
@@ -33,6 +34,11 @@ func (p *poller) statuses(_ context.Context, ids []string) (map[string]calls.Fee
 			Title: s.Title, Items: s.Items, Health: s.health(f), Error: s.Error, Failures: s.History.Failures,
 			LastCheck: s.History.LastCheck.Time(), LastSuccess: s.History.LastSuccess.Time(), NextCheck: plan.At.UTC(), Why: string(plan.Why),
 			MovedTo: s.Move.Adopted, Push: cmp.Or(s.Hub.State, calls.PushOff), PushReason: s.Hub.Reason, Recent: s.Recent.results(),
+		}
+		if f.IsSite() {
+			summary := site.SummaryOf(tx, f)
+			status.Site = &calls.SiteStatus{Walked: summary.Walked, Walking: s.Pages.Unfinished, Failing: summary.Failing}
+			status.Items, status.Site.Unread, status.Site.LeftOut = summary.Pages()
 		}
 		if len(ids) == 1 {
 			status.Rhythm = s.History.Rhythm.Week(time.Now())
@@ -61,9 +67,9 @@ func (p *poller) failing(_ context.Context, page calls.FeedPage) (ids []string, 
 
 // overview reads counters and the heads of agendas, so its cost does not grow with the feeds.
 func (p *poller) overview(context.Context, struct{}) (calls.Checks, error) {
+	p.replanAll()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.refresh()
 	now := time.Now()
 	checks := calls.Checks{Health: maps.Clone(p.roster.byHealth), LowMemory: p.memory.low}
 	p.activity.report(&checks, now)
@@ -80,7 +86,11 @@ func (p *poller) overview(context.Context, struct{}) (calls.Checks, error) {
 	}
 	for _, s := range p.roster.soonest(now.AddDate(100, 0, 0), calls.ChecksListed) {
 		plan := heldBy(p.hosts.Health(s.host), schedule.Plan{At: s.dueAt.Time(), Why: s.why})
-		checks.DueNext = append(checks.DueNext, calls.PlannedCheck{Feed: s.id, Time: plan.At.UTC(), Why: string(plan.Why)})
+		planned := calls.PlannedCheck{Feed: s.id, Time: plan.At.UTC(), Why: string(plan.Why)}
+		if f := p.Catalog.Feed(s.id); f != nil && s.why == schedule.PageDue {
+			planned.Page = loadState(p.local.Begin(), f).Pages.Forecast.Page
+		}
+		checks.DueNext = append(checks.DueNext, planned)
 	}
 	for _, b := range p.hosts.Behind(calls.ChecksListed, now) {
 		why := cmp.Or(

@@ -7,6 +7,7 @@ import (
 
 	"github.com/feedwire/feedwire/services/poller/schedule"
 	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/catalog"
 )
 
 // tickGrace is the most that a tick brings a fixed interval forward. Without it
@@ -40,8 +41,8 @@ func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncRes
 		return calls.SyncResult{}, err
 	}
 	w, feeds := &waiter{done: make(chan struct{})}, 0
+	p.replanAll()
 	p.locked(func() {
-		p.refresh()
 		now := time.Now()
 		slots := p.selected(req, now)
 		feeds = len(slots)
@@ -54,7 +55,7 @@ func (p *poller) sync(ctx context.Context, req calls.SyncRequest) (calls.SyncRes
 			default:
 				s.next = append(s.next, w)
 			}
-			s.asked = s.asked || !req.DueOnly
+			s.asked, s.full = s.asked || !req.DueOnly, s.full || req.Full && !req.DueOnly
 			p.lineUp(s, now)
 		}
 		if req.DueOnly && len(req.Feeds) == 0 {
@@ -110,8 +111,10 @@ func (p *poller) underWay() (slots []*slot) {
 }
 
 func (p *poller) dueAtTick(s *slot, now time.Time) bool {
-	if f := p.Catalog.Feed(s.id); f != nil && s.why == schedule.Fixed {
-		now = now.Add(min(f.Interval()/20, tickGrace))
+	if f := p.Catalog.Feed(s.id); f != nil && (s.why == schedule.Fixed || s.why == schedule.PageDue) {
+		now = now.Add(graceOf(f))
 	}
 	return s.dueBy(now)
 }
+
+func graceOf(f *catalog.Feed) time.Duration { return min(f.Interval()/20, tickGrace) }

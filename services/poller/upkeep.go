@@ -37,12 +37,16 @@ func (p *poller) tidy(ctx context.Context) error {
 	for {
 		tx := p.local.Begin()
 		journal.Trim(tx, time.Now())
+		var removed []string
 		tx.Scan(statePrefix, "", func(key string, _ []byte) bool {
 			if id := key[len(statePrefix):]; p.Catalog.Feed(id) == nil {
-				deleteState(tx, id)
+				removed = append(removed, id)
 			}
 			return ctx.Err() == nil
 		})
+		for _, id := range removed {
+			deleteState(tx, id)
+		}
 		p.mu.Lock()
 		for _, host := range p.hosts.Sweep(time.Now()) {
 			tx.Delete(hostPrefix + host)

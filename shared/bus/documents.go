@@ -56,7 +56,7 @@ type DocumentQueue struct {
 // DocumentQueue returns a queue that works until ctx ends.
 func (b *Bus) DocumentQueue(ctx context.Context) *DocumentQueue {
 	q := &DocumentQueue{bus: b}
-	size := func(doc Document) int { return len(doc.Body) + 256 }
+	size := func(doc Document) int { return len(doc.Body) + doc.Pages.Size() + 256 }
 	for shard := range b.Shards {
 		q.shards = append(q.shards, batch.New(MaxChunk, size, func(docs []Document) error {
 			return b.sendParcel(ctx, shard, docs)

@@ -26,6 +26,9 @@ type Document struct {
 	Hashes      []uint64 `cbor:",omitempty"` // As in feed.Abridged.
 	Omitted     []bool   `cbor:",omitempty"`
 
+	// Pages takes the place of a body in a poll of a watched page or site.
+	Pages *Pages `cbor:",omitempty"`
+
 	// For names the imports, triggers and outputs that this whole document was fetched for.
 	For []string `cbor:",omitempty"`
 
@@ -56,6 +59,21 @@ type Outcome struct {
 	Hints     feed.Hints
 	Hubs      []string `cbor:",omitempty"`
 	Self      string   `cbor:",omitempty"`
+
+	Pages []PageVerdict `cbor:",omitempty"` // One for each of the document's.
+}
+
+// SetHubs keeps as much of what a document says about WebSub as an outcome may repeat.
+func (o *Outcome) SetHubs(hubs []string, self string) {
+	const maxHubs, maxURL = 8, 2048
+	for _, hub := range hubs {
+		if len(hub) <= maxURL && len(o.Hubs) < maxHubs {
+			o.Hubs = append(o.Hubs, hub)
+		}
+	}
+	if len(self) <= maxURL {
+		o.Self = self
+	}
 }
 
 // Changes is a record in the differ's log: what one document or expiry changed in one feed.

@@ -22,6 +22,7 @@ type SyncRequest struct {
 	Feeds    []string
 	Project  string
 	DueOnly  bool   // Only those that are due, and in manual mode none.
+	Full     bool   // Of a site, every page rather than those that are due.
 	Wait     bool   // Answer once the checks are done and diffed.
 	Revision uint64 // Of the catalog, as the caller saw it.
 }
@@ -61,10 +62,21 @@ type FeedStatus struct {
 	Push        PushState `json:"push"`
 	PushReason  string    `json:"push_reason,omitempty"`
 
+	Site *SiteStatus `json:"site,omitempty"`
+
 	Recent []CheckResult `json:"recent,omitempty"` // Oldest first.
 	// Rhythm is the items expected in each of the week's 168 hours, from Monday
 	// 00:00 UTC. It is given when one feed alone is asked about, and is known.
 	Rhythm []float32 `json:"rhythm,omitempty"`
+}
+
+// SiteStatus is how the walking of a site is going. FeedStatus.Items counts its pages.
+type SiteStatus struct {
+	Walked  bool `json:"walked"`   // The first walk is complete.
+	Walking bool `json:"walking"`  // A walk or refresh has begun and not ended.
+	Unread  int  `json:"unread"`   // Addresses that were found and are yet to be fetched.
+	Failing int  `json:"failing"`  // Pages whose last fetch failed.
+	LeftOut int  `json:"left_out"` // Addresses that max_pages leaves no room for.
 }
 
 // Health is a feed's state in a word or two.
@@ -114,7 +126,7 @@ type Checks struct {
 	// The counts for each CheckPeriod, in order of time.
 	PastHour       [CheckPeriods]int `json:"past_hour"`
 	PastHourFailed [CheckPeriods]int `json:"past_hour_failed"`
-	NextHour       [CheckPeriods]int `json:"next_hour"` // Of each feed's next check only.
+	NextHour       [CheckPeriods]int `json:"next_hour"` // Of each feed's or page's next check only.
 
 	Recent    []DoneCheck    `json:"recent"`
 	DueNext   []PlannedCheck `json:"due_next"`
@@ -128,6 +140,7 @@ type Checks struct {
 // DoneCheck is a check that has ended.
 type DoneCheck struct {
 	Feed   string      `json:"feed"`
+	Page   string      `json:"page,omitempty"` // Its path within a site.
 	Time   time.Time   `json:"time"`
 	Result CheckResult `json:"result"`
 }
@@ -135,6 +148,7 @@ type DoneCheck struct {
 // PlannedCheck is a check to come.
 type PlannedCheck struct {
 	Feed string    `json:"feed"`
+	Page string    `json:"page,omitempty"` // Its path within a site.
 	Time time.Time `json:"time"`
 	Why  string    `json:"why"`
 }

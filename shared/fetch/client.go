@@ -48,6 +48,9 @@ type Request struct {
 	// Form, if set, is POSTed, and again after each redirect.
 	Form url.Values
 
+	// Follow, if set, chooses among redirects. One that it declines is the Response.
+	Follow func(to *url.URL) bool
+
 	MaxSize int           // After decompression. Zero means feed.MaxSize.
 	Buffer  *bytes.Buffer // Optional storage for the body, to be used again.
 	// Keep counts the body against the memory for downloads until Response.Release.
@@ -61,6 +64,8 @@ type Response struct {
 	Body   []byte // Only its beginning, unless the status is 2xx.
 	URL    string // Where the redirects ended.
 	Moved  bool   // There were redirects, and all were permanent.
+
+	Location *url.URL // Of a redirect that was not followed.
 
 	share *share
 }
@@ -174,6 +179,10 @@ func (c *Client) follow(ctx context.Context, req *Request, share *share, target,
 		permanent = permanent && (resp.Status == http.StatusMovedPermanently || resp.Status == http.StatusPermanentRedirect)
 		if target, err = redirectTarget(resp.URL, location); err != nil {
 			return nil, fmt.Errorf("bad redirect: %w", err)
+		}
+		if req.Follow != nil && !req.Follow(target) {
+			resp.Location = target
+			return resp, nil
 		}
 	}
 	return nil, fmt.Errorf("more than %d redirects", maxRedirects)

@@ -45,3 +45,13 @@ func timeUntil(date string, header http.Header, now time.Time) time.Duration {
 	}
 	return max(until.Sub(now), 0)
 }
+
+// AddValidators makes a request conditional on whichever of the two is not empty.
+func AddValidators(header http.Header, etag, lastModified string) {
+	if etag != "" {
+		header["If-None-Match"] = []string{etag}
+	}
+	if lastModified != "" {
+		header["If-Modified-Since"] = []string{lastModified}
+	}
+}

@@ -63,7 +63,8 @@ type Change struct {
 	Kind    event.Kind
 	Item    feed.Item
 	Reason  Reason
-	Revived bool // The item is new again after a deletion.
+	Revived bool   // The item is new again after a deletion.
+	Diff    string // What changed on a web page.
 }
 
 // Decision explains what became of one entry, tombstone or expiry.

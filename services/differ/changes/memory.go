@@ -30,6 +30,9 @@ const (
 	feedExpiryPrefix = "e/"
 )
 
+// PrefixOf returns what a feed's own keys begin with. Package pages keeps s, p/ and t/ there.
+func PrefixOf(feedID string) string { return "f/" + feedID + "/" }
+
 // FeedOf returns the feed that one of these keys belongs to.
 func FeedOf(key string) string {
 	parts := strings.SplitN(key, "/", 3)
@@ -52,7 +55,7 @@ type memory struct {
 }
 
 func recall(tx *store.Tx, feedID string) *memory {
-	m := &memory{tx: tx, feedID: feedID, prefix: "f/" + feedID + "/", records: map[serial]*record{}}
+	m := &memory{tx: tx, feedID: feedID, prefix: PrefixOf(feedID), records: map[serial]*record{}}
 	if value, found := tx.Get(m.prefix + listingKey); found && tx.Decode(value, &m.listing) {
 		m.stored = value
 	}
@@ -125,7 +128,8 @@ func parseSortable(tx *store.Tx, text string) uint64 {
 	return n
 }
 
-var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+// IDEncoding spells the ids of items and events.
+var IDEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
 
 func (m *memory) itemID(s serial) string { return m.id(10, uint64(s)) }
 
@@ -145,5 +149,5 @@ func (m *memory) id(size int, parts ...uint64) string {
 		input = binary.AppendUvarint(input, part)
 	}
 	sum := xxh3.Hash128(input).Bytes()
-	return idEncoding.EncodeToString(sum[:size])
+	return IDEncoding.EncodeToString(sum[:size])
 }

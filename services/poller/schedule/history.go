@@ -47,6 +47,8 @@ type History struct {
 	Wishes   Wishes        `cbor:"9,keyasint,omitzero"`
 	Rhythm   Rhythm        `cbor:"10,keyasint"`
 	Passing  bool          `cbor:"11,keyasint,omitempty"` // As in the last Failure.
+
+	Pace Pace `cbor:"12,keyasint,omitzero"` // Only a single page has one.
 }
 
 // Failure is how a check failed.

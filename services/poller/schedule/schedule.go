@@ -37,11 +37,21 @@ const (
 	Manual       Reason = "the mode is manual"
 	Needed       Reason = "an import, trigger or output needs its items"
 	Reconfigured Reason = "its settings changed after it failed"
+	Paced        Reason = "it follows how often the page has changed"
+	PageDue      Reason = "a page falls due then"
+	Resumed      Reason = "a walk was stopped before its end"
+	Reread       Reason = "its settings changed"
 	HostPaused   Reason = "its host asked for a pause"
 	HostRested   Reason = "its host keeps failing, and is being rested"
 )
 
+// TrustValidators is how long after nothing but 304s one request goes without validators.
+const TrustValidators = 7 * catalog.Day
+
 const (
+	// The pages of a site that fall due within this part of the shortest interval are fetched together.
+	refreshesPerMin = 15
+
 	maxBackoff = 6 * time.Hour
 	// Each ping that leads to nothing doubles the wait for the next, within these bounds.
 	minPingWait = time.Second
@@ -53,6 +63,7 @@ type Terms struct {
 	Default, Min, Max time.Duration
 	Every             time.Duration // Zero is adaptive.
 	PushedUntil       time.Time     // How long a hub can be relied on.
+	PageDue           time.Time     // Of a site's first page.
 	Seed              uint64        // Keeps feeds from falling due together.
 }
 
@@ -97,6 +108,8 @@ func usual(h *History, terms Terms) Plan {
 	last := h.LastCheck.Time()
 	latest := last.Add(terms.Max)
 	switch {
+	case !terms.PageDue.IsZero():
+		return Plan{terms.PageDue, PageDue}.NotBefore(last.Add(min(terms.Min, cmp.Or(terms.Every, terms.Min))/refreshesPerMin), PageDue)
 	case terms.Every > 0:
 		return Plan{last.Add(terms.Every), Fixed}
 	case h.Wishes.Finished:
@@ -112,7 +125,9 @@ func usual(h *History, terms Terms) Plan {
 func adapt(h *History, terms Terms) Plan {
 	last := h.LastCheck.Time()
 	wait, why := terms.Default, Unlearnt
-	if h.Rhythm.known(last) {
+	if h.Pace.Period > 0 {
+		wait, why = h.Pace.learnt(terms), Paced
+	} else if h.Rhythm.known(last) {
 		switch wait, why = h.Rhythm.wait(last, terms.Min, terms.Max, chance(h, terms)), Learnt; wait {
 		case terms.Min:
 			why = Busy
