@@ -18,6 +18,8 @@ import (
 
 const (
 	importedPrefix = "imported/"
+	// walkSuffix follows a route's import mark, which is kept for just as long.
+	walkSuffix = "/walk"
 	// selectedPrefix marks the items that a webhook was told of, where that will matter later.
 	selectedPrefix = "selected/"
 
@@ -101,17 +103,37 @@ func (s Step) route(to destination, changes *bus.Changes, events []*incoming) {
 	if len(events) == 0 {
 		return
 	}
-	in := s.admit(to, changes.Checked)
+	in, done := s.admitPart(to, changes)
+	defer done()
 	for _, e := range events {
 		switch {
 		case to.stream:
 			s.forward(in, e, changes, importPending)
-		case e.Kind() == event.New:
+		case e.Kind() == event.New, e.isPageChange():
 			s.announce(in, e, changes)
 		default:
 			s.follow(to, e)
 		}
 	}
+}
+
+// admitPart is admit, except that the many records of one walk of a site share one max_per_check.
+func (s Step) admitPart(to destination, changes *bus.Changes) (in *admission, done func()) {
+	if f := s.Catalog.Feed(to.Feed); f == nil || !f.IsSite() {
+		return s.admit(to, changes.Checked), func() {}
+	}
+	type walk struct {
+		After int64 // The check before it, which tells it from others.
+		Room  int
+	}
+	var last walk
+	key, after := importedPrefix+to.key()+walkSuffix, changes.PreviousCheck.UnixMicro()
+	if s.tx.Load(key, &last) && last.After == after {
+		in = &admission{destination: to, at: changes.Checked, room: min(last.Room, s.allowance(to.route))}
+	} else {
+		in = s.admit(to, changes.Checked)
+	}
+	return in, func() { s.tx.Save(key, walk{after, in.room}) }
 }
 
 // imports returns the existing items within the import window as new ones, oldest first.

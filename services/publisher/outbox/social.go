@@ -37,7 +37,10 @@ func (s Step) postUnder(key string) *post {
 	return s.load(number)
 }
 
-// announce posts a new item to a social account.
+// isPageChange reports whether the event is a watched page's update, which is news of its own and no edit.
+func (e *incoming) isPageChange() bool { return e.Kind() == event.Updated && e.Data.Diff != "" }
+
+// announce posts a new item, or a page's change, to a social account.
 func (s Step) announce(in *admission, e *incoming, changes *bus.Changes) {
 	if !in.automation.Wants(e.Kind()) || !s.selects(in.destination, e) || s.tooOld(in.destination, e, changes) {
 		return
@@ -62,6 +65,9 @@ func duplicates(first *post, r route, e *incoming, now time.Time) bool {
 
 // articleKey ignores how two feeds of one site commonly differ in a link.
 func articleKey(r route, e *incoming) string {
+	if e.isPageChange() {
+		return articlePrefix + r.Account + "/" + derivedID(r.Feed, e.ID)
+	}
 	item := e.Data.Item
 	link, err := url.Parse(item.URL)
 	if err != nil || item.URL == "" {

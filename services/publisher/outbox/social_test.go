@@ -1,8 +1,10 @@
 package outbox
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/event"
 )
@@ -85,4 +87,19 @@ func TestRetentionForgetsOnlyWhatIsSettled(t *testing.T) {
 			t.Errorf("%d keys are left under %s", keys, prefix)
 		}
 	}
+}
+
+func TestAPagesChangeIsANewPost(t *testing.T) {
+	w := newWorld(t, `"max_age": "1d"`, `"id": "b"`)
+	change := func(title string) {
+		changes := w.changes("blog", event.Updated)
+		w.events++
+		data := event.Data{Feed: changes.Feed, Item: w.dated(title, 100*day), Diff: "-9\n+12"}
+		changes.Events = []bus.Change{{Kind: event.Updated, JSON: event.Make(fmt.Sprint("e", w.events), event.Updated, w.now, data).JSON()}}
+		w.take(changes)
+	}
+	change("Pricing")
+	change("Pricing")
+	w.expect("post Pricing", "post Pricing")
+	w.expectJournal("Pricing", "skipped", "the same article")
 }
