@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Installs the real servers that the end-to-end tests post to, outside the
-# repository and without root. Needs Debian, Go, micromamba and a C++ compiler.
+# Installs the real servers that the end-to-end tests post to, and the checkers
+# of the console's pages, outside the repository and without root. Needs Debian,
+# Go, micromamba and a C++ compiler; the console's tests also need Chromium.
 # What is already installed at the right version is left alone.
 set -euo pipefail
 
@@ -34,6 +35,14 @@ bluesky_pds() (
 	npm_config_build_from_source=true npm_config_nodedir="$cache/env" npm rebuild better-sqlite3
 )
 
+browser_checkers() (
+	rm -rf "$cache/browser"
+	mkdir "$cache/browser"
+	cd "$cache/browser"
+	cp "$here/browser/package.json" .
+	npm install --ignore-scripts --no-audit --no-fund --loglevel=error
+)
+
 # snac is in Debian's backports. They are read from the machine's own mirror into
 # lists of our own, so the system's packages and sources stay as they are.
 snac() (
@@ -63,5 +72,6 @@ dendrite() {
 
 once conda_packages nodejs=22 ntfy=2.21 shellcheck
 once bluesky_pds "$(cksum <"$here/pds/package.json")"
+once browser_checkers "$(cksum <"$here/browser/package.json")"
 once snac snac2
 once dendrite v0.13.8

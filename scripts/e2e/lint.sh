@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks this folder's shell and JavaScript, with the tools from install.sh.
+# Checks this folder's shell and JavaScript, and the console's script, with the tools from install.sh.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -14,3 +14,9 @@ cp "$here"/pds/*.js "$cache/pds"
 cd "$cache/pds"
 eslint --max-warnings 0 ./*.js
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 --types node ./*.js
+
+cp "$here"/browser/*.js "$here"/../../services/console/web/assets/*.js "$cache/browser"
+cd "$cache/browser"
+export PATH="$PWD/node_modules/.bin:$PATH"
+eslint --max-warnings 0 ./*.js
+tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 --lib es2023,dom,dom.iterable console.js

@@ -1,6 +1,10 @@
 package web
 
-import "github.com/feedwire/feedwire/shared/catalog"
+import (
+	"slices"
+
+	"github.com/feedwire/feedwire/shared/catalog"
+)
 
 var addressField = field{
 	Name: "url", Label: "Address of the blog or feed", Example: "https://blog.example.org", Required: true,
@@ -35,7 +39,50 @@ var checkingSection = section{Title: "Checking", Folded: true, Fields: append([]
 	{Name: "allow_http", Label: "Allow plain HTTP", Control: toggle, Help: "Anyone on the way could read or change the feed."},
 }, intervalFields...)}
 
-// feedSections returns a feed's form, which starts with some fields.
-func feedSections(first ...field) []section {
-	return []section{{Fields: append(first, projectField)}, loginSection, checkingSection}
+var kindField = field{Name: "kind", Label: "Watch", Control: choice, Options: []option{
+	{Label: "Its feed"},
+	{Value: catalog.WatchPage, Label: "The text of this one page"},
+	{Value: catalog.WatchSite, Label: "Every page of the site"},
+}}
+
+var pageFields = []field{
+	{Name: "selector", Label: "The part of a page to compare", Control: code, Help: "A CSS selector. By default, the main content."},
+	{Name: "ignore", Label: "Parts to ignore", Control: lines, Help: "CSS selectors, one on each line."},
+}
+
+var siteFields = []field{
+	{Name: "include", Label: "Only these pages of a site", Control: lines, Help: "Paths such as /docs/*, one on each line."},
+	{Name: "exclude", Label: "Not these pages", Control: lines},
+	{Name: "extensions", Label: "Only files with these extensions", Control: words},
+	{Name: "depth", Label: "Most links away from the start"},
+	{Name: "max_pages", Label: "Most pages"},
+}
+
+// newFeedSections returns the form of a feed of any kind, with more fields after its address.
+func newFeedSections(more ...field) []section {
+	return []section{
+		{Fields: slices.Concat([]field{addressField}, more, []field{projectField})},
+		{Title: "No feed? Watch a page or a site", Folded: true, Fields: slices.Concat([]field{kindField}, pageFields, siteFields)},
+		loginSection, checkingSection,
+	}
+}
+
+// feedSections returns the form of a saved feed of some kind.
+func feedSections(kind any) []section {
+	sections := []section{{Fields: []field{
+		{Name: "url", Label: "Address", Control: fixed, Help: "A feed’s address cannot be changed. Add another feed for a new one."},
+		projectField,
+		{Name: "private", Label: "Private", Control: choice, Help: "A private feed’s items go into an output only behind a key, or on your word.", Options: []option{
+			{Label: "If it has a login, or its address seems to hold a token"},
+			{Value: "true", Label: "Yes"},
+			{Value: "false", Label: "Only if it has a login"},
+		}},
+	}}}
+	switch kind {
+	case catalog.WatchPage:
+		sections = append(sections, section{Title: "Page", Fields: pageFields})
+	case catalog.WatchSite:
+		sections = append(sections, section{Title: "Site", Fields: slices.Concat(pageFields, siteFields)})
+	}
+	return append(sections, loginSection, checkingSection)
 }

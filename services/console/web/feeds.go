@@ -66,7 +66,7 @@ func (s site) feedItems(c echo.Context) error {
 func (s site) newFeed(c echo.Context) error {
 	name := nameField
 	name.Required, name.Help = false, "By default the site’s name. "+name.Help
-	f := newForm(c, map[string]any{}, feedSections(addressField, name)...)
+	f := newForm(c, map[string]any{}, newFeedSections(name)...)
 	if saving(c) {
 		if added, text := s.addFeed(c, f); added != nil {
 			return redirect(c, pathOf(added.Ref()), text, nil)
@@ -93,8 +93,8 @@ func (s site) editFeed(c echo.Context) error {
 		return err
 	}
 	ref := refOf(c, catalog.KindFeeds)
-	address := field{Name: "url", Label: "Address", Control: fixed, Help: "A feed’s address cannot be changed. Add another feed for a new one."}
-	f := newForm(c, d["Entry"].(map[string]any), feedSections(address)...)
+	entry := d["Entry"].(map[string]any)
+	f := newForm(c, entry, feedSections(entry["kind"])...)
 	if s.saved(c, ref, f) {
 		return redirect(c, pathOf(ref), "saved "+ref.String(), nil)
 	}
@@ -103,7 +103,13 @@ func (s site) editFeed(c echo.Context) error {
 }
 
 func (s site) syncFeed(c echo.Context) error {
-	result, err := s.Sync(c.Request().Context(), calls.SyncRequest{Feeds: []string{c.Param("id")}, Wait: true})
+	// A site's walk can take hours.
+	f := s.Catalog.Feed(c.Param("id"))
+	wait := f == nil || !f.IsSite()
+	result, err := s.Sync(c.Request().Context(), calls.SyncRequest{Feeds: []string{c.Param("id")}, Wait: wait})
+	if !wait {
+		return back(c, "refreshing the pages of "+f.ID+" that are due", err)
+	}
 	text := fmt.Sprintf("%d new, %d updated, %d deleted", result.New, result.Updated, result.Deleted)
 	switch {
 	case err != nil:

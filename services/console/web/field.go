@@ -20,7 +20,9 @@ const (
 	words      control = "words"   // A list, with spaces or commas between.
 	lines      control = "lines"   // A list, one on each line.
 	headers    control = "headers" // Secret, one on each line.
-	fixed      control = "fixed"   // Shown, and not changed.
+	picks      control = "picks"   // A feed and an item on each line.
+	upload     control = "upload"
+	fixed      control = "fixed" // Shown, and not changed.
 )
 
 // field edits one key of an entry.
@@ -48,7 +50,7 @@ type section struct {
 func (f field) show(value any) []string {
 	list, isList := value.([]any)
 	if !isList {
-		if value == nil || value == false {
+		if value == nil || value == false && f.Control == toggle {
 			return nil
 		}
 		return []string{fmt.Sprint(value)}
@@ -56,11 +58,14 @@ func (f field) show(value any) []string {
 	texts := make([]string, len(list))
 	for i, element := range list {
 		texts[i] = fmt.Sprint(element)
+		if pick, isPick := element.(map[string]any); isPick {
+			texts[i] = fmt.Sprint(pick["feed"], " ", pick["item"])
+		}
 	}
 	switch f.Control {
 	case words:
 		return []string{strings.Join(texts, ", ")}
-	case lines:
+	case lines, picks:
 		return []string{strings.Join(texts, "\n")}
 	}
 	return texts
@@ -82,6 +87,13 @@ func (f field) read(typed []string) any {
 		return strings.Fields(strings.ReplaceAll(text, ",", " "))
 	case lines:
 		return nonEmptyLines(text)
+	case picks:
+		var list []any
+		for _, pick := range nonEmptyLines(text) {
+			feed, item, _ := strings.Cut(pick, " ")
+			list = append(list, map[string]any{"feed": feed, "item": strings.TrimSpace(item)})
+		}
+		return list
 	case headers:
 		byName := map[string]any{}
 		for _, header := range nonEmptyLines(text) {

@@ -69,7 +69,8 @@ func (f *form) edited() map[string]any {
 // Secrets names the secrets that are saved, and can be forgotten.
 func (f *form) Secrets() (names []string) {
 	for _, name := range (field{}).show(f.entry["secrets"]) {
-		if !slices.ContainsFunc(f.fields(), func(field field) bool { return field.Name == name && field.Required }) {
+		// An output's key gives way only to public.
+		if name != "key" && !slices.ContainsFunc(f.fields(), func(field field) bool { return field.Name == name && field.Required }) {
 			names = append(names, name)
 		}
 	}

@@ -94,7 +94,7 @@ func (l location) Is(path string) bool { return l.url.Path == path }
 // In reports whether the page belongs to a section of the menu, such as feeds.
 func (l location) In(section string) bool {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(l.url.Path, "/"), "/")
-	return first == section || first == "new" && rest+"s" == section
+	return first == section || first == "new" && rest != "" && strings.HasPrefix(section, rest)
 }
 
 // localPath returns the path and query of an address, so that it cannot lead to another site.

@@ -30,21 +30,22 @@ func Mount(e *echo.Echo, w *admin.Workbench, guard *auth.Guard) {
 		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ReferrerPolicy: "same-origin",
 	})
 	// A group would also claim every path that no route has.
-	open := []echo.MiddlewareFunc{secure, s.errorPages, middleware.BodyLimit("1M"), guard.SameOrigin}
-	closed := append(open[:3:3], guard.Require)
+	open := []echo.MiddlewareFunc{secure, s.errorPages, guard.SameOrigin, middleware.BodyLimit("1M")}
+	closed := []echo.MiddlewareFunc{secure, s.errorPages, guard.Require, middleware.BodyLimit("1M")}
 	get := func(path string, h echo.HandlerFunc) { e.GET(path, h, closed...) }
 	post := func(path string, h echo.HandlerFunc) { e.POST(path, h, closed...) }
 	form := func(path string, h echo.HandlerFunc) { get(path, h); post(path, h) }
 
 	e.GET("/assets/:name", serveAsset, secure)
 	e.Match([]string{http.MethodGet, http.MethodPost}, signInPath, s.signIn, open...)
-	e.POST("/logout", s.signOut, open...)
+	post("/logout", s.signOut)
 
 	get("/", s.overview)
 	form("/settings", s.editSettings)
 
 	get("/feeds", s.feeds)
 	form("/new/feed", s.newFeed)
+	e.Match([]string{http.MethodGet, http.MethodPost}, "/new/feeds", s.importFeeds, secure, s.errorPages, guard.Require, middleware.BodyLimit("128M"))
 	get("/feeds/:id", s.feed)
 	get("/feeds/:id/items", s.feedItems)
 	form("/feeds/:id/edit", s.editFeed)
@@ -61,6 +62,13 @@ func Mount(e *echo.Echo, w *admin.Workbench, guard *auth.Guard) {
 	get("/automations", s.automations)
 	form(wizardPath, s.wizard)
 	form("/automations/:id", s.editAutomation)
+
+	get("/outputs", s.outputs)
+	form("/new/output", s.newOutput)
+	get("/outputs/:id", s.output)
+	form("/outputs/:id/edit", s.editOutput)
+	form("/outputs/:id/override", s.override)
+	post("/outputs/:id/pick", s.pick)
 
 	for _, kind := range []catalog.Kind{catalog.KindFeeds, catalog.KindAccounts, catalog.KindAutomations} {
 		post("/"+string(kind)+"/:id/switch", s.switchEntry(kind))

@@ -51,7 +51,7 @@ func (s site) wizard(c echo.Context) error {
 		{Fields: sourceFields},
 	}}}
 	if values.Get("feeds")+values.Get("projects") == "" {
-		w.feed = &form{Values: values, entry: map[string]any{}, Sections: feedSections(addressField)}
+		w.feed = &form{Values: values, entry: map[string]any{}, Sections: newFeedSections()}
 	} else {
 		step, _ := strconv.Atoi(values.Get("step"))
 		w.step = min(max(step, sourceStep), templateStep)
