@@ -26,7 +26,7 @@ func Mount(e *echo.Echo, env service.Env, options Options) {
 	web.Mount(e, bench, guard)
 
 	v1 := e.Group("/api/v1", api.Problems, guard.Require)
-	api.Mount(v1, a, options.ReaderURL)
+	api.Mount(v1, bench, options.ReaderURL)
 	api.MountWorkbench(v1, bench)
 	api.MountBackup(v1, env)
 

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/feedwire/feedwire/services/console/admin"
+	"github.com/feedwire/feedwire/services/console/api"
 	"github.com/feedwire/feedwire/shared/calls"
 )
 
@@ -37,8 +38,5 @@ func (t ticks) tick(c echo.Context) error {
 // status adds the tick URL, which without public_url depends on how we were reached.
 func (t ticks) status(c echo.Context) error {
 	base := cmp.Or(t.admin.Catalog.Settings().PublicURL, c.Scheme()+"://"+c.Request().Host)
-	return c.JSON(http.StatusOK, struct {
-		admin.Status
-		TickURL string `json:"tick_url"`
-	}{t.admin.Status(c.Request().Context()), base + tickPath + "?key=" + t.key})
+	return c.JSON(http.StatusOK, api.Status{Status: t.admin.Status(c.Request().Context()), TickURL: base + tickPath + "?key=" + t.key})
 }

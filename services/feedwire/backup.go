@@ -30,12 +30,12 @@ func writeBackup(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer file.Cleanup() //nolint:errcheck // It does nothing once the file is in place.
-	body, err := openAPI(command.Context(), http.MethodGet, "/backup", nil)
+	resp, err := remote.Open(command.Context(), http.MethodGet, "/backup", nil)
 	if err != nil {
 		return err
 	}
-	defer body.Close()
-	if _, err := backup.Verify(io.TeeReader(body, file)); err != nil {
+	defer resp.Body.Close()
+	if _, err := backup.Verify(io.TeeReader(resp.Body, file)); err != nil {
 		return fmt.Errorf("%w; the server's log may say why", err)
 	}
 	size, err := file.Seek(0, io.SeekCurrent)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +11,10 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwire/feedwire/services/feedwire/terminal"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/feed"
 	"github.com/feedwire/feedwire/shared/fetch"
@@ -154,7 +153,7 @@ func (o checkOptions) checkFile(name string, input io.Reader) (checkedFeed, erro
 	parsed, err := feed.Parse(body, source)
 	if errors.Is(err, feed.ErrWebPage) {
 		for _, link := range feed.Discover(body, source) {
-			err = fmt.Errorf("%w\n  it names the feed %s", err, terminalLine(link.URL))
+			err = fmt.Errorf("%w\n  it names the feed %s", err, terminal.Line(link.URL))
 		}
 	}
 	return checkedFeed{Feed: parsed}, err
@@ -163,10 +162,7 @@ func (o checkOptions) checkFile(name string, input io.Reader) (checkedFeed, erro
 func (c checkedFeed) writeJSON(out io.Writer) error {
 	report := c.Report()
 	report.FoundAt = c.foundAt
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return terminal.JSON(out, report)
 }
 
 // itemsListed keeps the report on one screen.
@@ -176,13 +172,13 @@ func (c checkedFeed) writeText(out io.Writer) error {
 	if c.pageText != "" {
 		var text strings.Builder
 		for line := range strings.SplitSeq(c.Title+"\n\n"+c.pageText, "\n") {
-			text.WriteString(terminalLine(line) + "\n")
+			text.WriteString(terminal.Line(line) + "\n")
 		}
 		_, err := io.WriteString(out, text.String())
 		return err
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s\n\n", terminalLine(cmp.Or(c.Title, "(untitled feed)")))
+	fmt.Fprintf(table, "%s\n\n", terminal.Line(cmp.Or(c.Title, "(untitled feed)")))
 	for _, row := range [][2]string{
 		{"Found at", c.foundAt},
 		{"Format", map[string]string{"rss": "RSS", "atom": "Atom", "json": "JSON Feed"}[c.Format]},
@@ -192,7 +188,7 @@ func (c checkedFeed) writeText(out io.Writer) error {
 		{"Items", c.describeItems()},
 	} {
 		if row[1] != "" {
-			fmt.Fprintf(table, "%s\t%s\n", row[0], terminalLine(row[1]))
+			fmt.Fprintf(table, "%s\t%s\n", row[0], terminal.Line(row[1]))
 		}
 	}
 
@@ -204,9 +200,9 @@ func (c checkedFeed) writeText(out io.Writer) error {
 		if date := cmp.Or(entry.Published, entry.Modified); !date.IsZero() {
 			when = date.Format("2006-01-02 15:04 MST")
 		}
-		fmt.Fprintf(table, "%s\t%s\n", when, terminalLine(cmp.Or(entry.Title, opening(entry.Text()), "(untitled)")))
+		fmt.Fprintf(table, "%s\t%s\n", when, terminal.Line(cmp.Or(entry.Title, terminal.Short(entry.Text(), 70), "(untitled)")))
 		if entry.URL != "" {
-			fmt.Fprintf(table, "\t%s\n", terminalLine(entry.URL))
+			fmt.Fprintf(table, "\t%s\n", terminal.Line(entry.URL))
 		}
 	}
 	if more := len(c.Entries) - itemsListed; more > 0 {
@@ -217,7 +213,7 @@ func (c checkedFeed) writeText(out io.Writer) error {
 		if i == 0 {
 			fmt.Fprintln(table, "\nWarnings")
 		}
-		fmt.Fprintf(table, "  - %s\n", terminalLine(warning))
+		fmt.Fprintf(table, "  - %s\n", terminal.Line(warning))
 	}
 	return table.Flush()
 }
@@ -237,23 +233,4 @@ func (c checkedFeed) describeItems() string {
 		text += fmt.Sprintf("; %d marked as deleted", len(c.Tombstones))
 	}
 	return text
-}
-
-// opening stands in for a missing title.
-func opening(text string) string {
-	const limit = 70
-	if letters := []rune(text); len(letters) > limit {
-		return string(letters[:limit]) + "…"
-	}
-	return text
-}
-
-// terminalLine keeps a publisher's text from moving the cursor or reordering the line.
-func terminalLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -1,62 +1,23 @@
 package main
 
 import (
-	"bytes"
-	"context"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
+	"net/url"
 	"os"
 	"strings"
 
-	"github.com/feedwire/feedwire/services/console/api"
+	"github.com/spf13/cobra"
+
+	"github.com/feedwire/feedwire/services/feedwire/client"
+	"github.com/feedwire/feedwire/services/feedwire/terminal"
+	"github.com/feedwire/feedwire/shared/catalog"
 )
 
-// callAPI sends body, if any, to a running feedwire and decodes its answer into result, if any.
-func callAPI(ctx context.Context, method, path string, body, result any) error {
-	answer, err := openAPI(ctx, method, path, body)
-	if err != nil {
-		return err
-	}
-	defer answer.Close()
-	if result == nil {
-		return nil
-	}
-	return json.NewDecoder(answer).Decode(result)
-}
-
-// openAPI is callAPI for an answer that the caller reads and closes.
-func openAPI(ctx context.Context, method, path string, body any) (io.ReadCloser, error) {
-	server, token, err := findServer()
-	if err != nil {
-		return nil, err
-	}
-	var payload bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return nil, err
-		}
-	}
-	req, err := http.NewRequestWithContext(ctx, method, server+"/api/v1"+path, &payload)
-	if err != nil {
-		return nil, fmt.Errorf("--server: %w", err)
-	}
-	req.Header.Set("Authorization", "Bearer "+token)
-	req.Header.Set("Content-Type", "application/json")
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return nil, fmt.Errorf("cannot reach feedwire at %s: %w; is feedwire serve running?", server, errors.Unwrap(err))
-	}
-	if resp.StatusCode/100 != 2 {
-		defer resp.Body.Close()
-		problem := api.Problem{Detail: server + " answered " + resp.Status}
-		_ = json.NewDecoder(resp.Body).Decode(&problem) // A proxy's error has only its status.
-		return nil, errors.New(problem.Detail)
-	}
-	return resp.Body, nil
-}
+// remote is the feedwire that client commands talk to.
+var remote = client.Client{Find: findServer}
 
 // findServer takes what the flags and the environment leave out from the data folder.
 func findServer() (server, token string, err error) {
@@ -67,10 +28,53 @@ func findServer() (server, token string, err error) {
 		}
 		server = addresses.Server
 	}
+	if !strings.Contains(server, "://") {
+		return "", "", fmt.Errorf("give --server the URL of the process that runs the console, such as http://%s", cmp.Or(server, defaultListen))
+	}
 	if token = os.Getenv("FEEDWIRE_TOKEN"); token == "" {
 		if token, err = global.dir().Read("token"); err != nil {
 			return "", "", fmt.Errorf("there is no admin token in %s; set FEEDWIRE_TOKEN", global.data)
 		}
 	}
 	return server, token, nil
+}
+
+func pathOf(kind catalog.Kind, id string) string {
+	if kind == catalog.KindSettings {
+		return "/settings"
+	}
+	return "/" + string(kind) + "/" + url.PathEscape(id)
+}
+
+// withJSON gives a command the flag --json.
+func withJSON(command *cobra.Command) *cobra.Command {
+	command.Flags().Bool("json", false, "print JSON, as the API gives it")
+	return command
+}
+
+func wantsJSON(command *cobra.Command) bool {
+	wanted, _ := command.Flags().GetBool("json")
+	return wanted
+}
+
+// answered calls the API and decodes its answer, which with --json is printed
+// as it came. What is meant for people then goes nowhere.
+func answered(command *cobra.Command, method, path string, body, result any) (forPeople io.Writer, status int, err error) {
+	var raw json.RawMessage
+	if status, err = remote.Exchange(command.Context(), method, path, body, &raw); err != nil {
+		return nil, 0, err
+	}
+	forPeople, err = present(command, raw, result)
+	return forPeople, status, err
+}
+
+// present is the part of answered that follows the call.
+func present(command *cobra.Command, raw json.RawMessage, result any) (forPeople io.Writer, err error) {
+	if err := json.Unmarshal(raw, result); err != nil {
+		return nil, err
+	}
+	if wantsJSON(command) {
+		return io.Discard, terminal.JSON(command.OutOrStdout(), raw)
+	}
+	return command.OutOrStdout(), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/feedwire/feedwire/services/differ/changes"
 	"github.com/feedwire/feedwire/services/differ/changes/replay"
+	"github.com/feedwire/feedwire/services/feedwire/terminal"
 	"github.com/feedwire/feedwire/shared/event"
 )
 
@@ -61,7 +62,7 @@ func diffFiles(versions *replay.Feed, files []string, now time.Time, step time.D
 		at := now.Add(time.Duration(i) * step)
 		result, err := versions.Poll(body, at)
 		if err != nil {
-			fmt.Fprintf(stderr, "%s: failed check: %v\n", file, err)
+			fmt.Fprintf(stderr, "%s: failed check: %v\n", file, terminal.Line(err.Error()))
 			continue
 		}
 		anyFeed = true
@@ -71,7 +72,7 @@ func diffFiles(versions *replay.Feed, files []string, now time.Time, step time.D
 		result.Feed.ID = versions.ID
 		for _, change := range result.Changes {
 			e := event.Make(change.ID, change.Kind, at, event.Data{Feed: result.Feed, Via: event.Poll, Item: change.Item})
-			if _, err := fmt.Fprintf(stdout, "%s\n", e.JSON()); err != nil {
+			if err := terminal.RawJSON(stdout, e.JSON()); err != nil {
 				return err
 			}
 		}

@@ -30,6 +30,7 @@ type globalFlags struct {
 	natsCreds, natsItemsCreds, natsCA, natsCert, natsKey string
 	shards                                               int
 	only                                                 []string
+	logFormat, logLevel                                  string
 	server                                               string
 }
 
@@ -50,6 +51,8 @@ func (g *globalFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&g.natsKey, "nats-key", "", "with --nats-cert: the `file` of its key")
 	set.IntVar(&g.shards, "shards", 0, "how many shards a new or restored system gets (default 1, or 16 on a cluster)")
 	set.StringSliceVar(&g.only, "only", nil, "with --nats: run only these `services`")
+	set.StringVar(&g.logFormat, "log-format", "text", "the `format` of the log: text or json")
+	set.StringVar(&g.logLevel, "log-level", "info", "the lowest `level` to log: debug, info, warn or error")
 	set.StringVar(&g.server, "server", "", "the `URL` of a running feedwire (default: the one that uses --data)")
 }
 

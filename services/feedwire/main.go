@@ -12,6 +12,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 
+	"github.com/feedwire/feedwire/services/feedwire/terminal"
 	"github.com/feedwire/feedwire/shared/version"
 )
 
@@ -23,24 +24,37 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
-
 	// Gives the runtime the cgroup's limit, unless GOMEMLIMIT is set. Having neither is no fault.
 	_, _ = memlimit.Set(memlimit.WithLogger(slog.New(slog.DiscardHandler)))
 
 	root := &cobra.Command{
-		Use:           "feedwire",
-		Short:         "Watch feeds, and publish what is new, updated or deleted",
+		Use: "feedwire",
+		Long: `feedwire watches feeds and pages, and publishes what is new, updated or deleted.
+
+On the server's machine, commands find it through its data folder. Elsewhere, give
+--server and set FEEDWIRE_TOKEN. Each global flag is also FEEDWIRE_<NAME> in the environment.`,
+		Example: `  feedwire serve https://blog.example.org
+  feedwire accounts add toots type=mastodon url=https://mastodon.example token@-
+  feedwire automations add announce feeds='*' accounts=toots`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Version:       version.String(),
 
-		PersistentPreRunE: func(*cobra.Command, []string) error { return global.readEnvironment() },
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if err := global.readEnvironment(); err != nil {
+				return err
+			}
+			return startLogging(global.logFormat, global.logLevel)
+		},
 	}
 	global.register(root.PersistentFlags())
-	root.AddCommand(commands...)
+	organise(root, commands)
 	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "feedwire:", err)
+		if global.logFormat == "json" {
+			slog.Error(err.Error())
+		} else {
+			fmt.Fprintln(os.Stderr, "feedwire:", terminal.Lines(err.Error(), ""))
+		}
 		os.Exit(1)
 	}
 }

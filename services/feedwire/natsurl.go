@@ -3,9 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"net/http"
 
 	"github.com/spf13/cobra"
+
+	"github.com/feedwire/feedwire/services/console/api"
 )
 
 func init() {
@@ -20,8 +21,8 @@ func init() {
 
 func printNATSURL(command *cobra.Command, _ []string) error {
 	if global.server != "" {
-		var answer struct{ URL string }
-		if err := callAPI(command.Context(), http.MethodGet, "/nats-url", nil, &answer); err != nil {
+		var answer api.ReaderURL
+		if err := remote.Get(command.Context(), "/nats-url", &answer); err != nil {
 			return err
 		}
 		fmt.Println(answer.URL)

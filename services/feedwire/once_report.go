@@ -14,11 +14,10 @@ import (
 // report prints what the run did, and returns what the operator must act on.
 func (r *run) report(ctx context.Context) error {
 	status := r.admin.Status(ctx)
-	if c := r.checks; r.outOfTime {
+	if r.outOfTime {
 		fmt.Print("Ran out of time for the checks; the rest stay due. ")
 	} else {
-		fmt.Printf("Checked %s (%d failed, %d put off): %d new, %d updated, %d deleted. ",
-			english.Plural(c.Feeds-c.Deferred, "feed", "feeds"), c.Failed, c.Deferred, c.New, c.Updated, c.Deleted)
+		fmt.Print(describeChecks(r.checks), " ")
 	}
 	fmt.Printf("%s waiting.\n", english.Plural(status.Posts.Waiting, "post is", "posts are"))
 	if status.Feeds == 0 {

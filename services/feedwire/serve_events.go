@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
-	"time"
 
+	"github.com/feedwire/feedwire/services/feedwire/terminal"
 	"github.com/feedwire/feedwire/shared/event"
 )
 
@@ -41,8 +41,8 @@ func (p *eventPrinter) add(eventJSON []byte) {
 
 func eventLine(e event.Event) string {
 	item := e.Data.Item
-	return fmt.Sprintf("%s %-7s %s: %s %s", e.Time.Local().Format(time.DateTime), e.Kind(), e.Data.Feed.ID,
-		terminalLine(fmt.Sprintf("%.200s", cmp.Or(item.Title, item.Summary))), terminalLine(item.URL))
+	return fmt.Sprintf("%s %-7s %s: %s %s", terminal.Time(e.Time), e.Kind(), e.Data.Feed.ID,
+		terminal.Line(fmt.Sprintf("%.200s", cmp.Or(item.Title, item.Summary))), terminal.Line(item.URL))
 }
 
 func (p *eventPrinter) run(ctx context.Context) {

@@ -38,6 +38,19 @@ func (a *Admin) List(ctx context.Context, kind catalog.Kind, q ListQuery) Page[m
 	return Page[map[string]any]{Items: a.present(ctx, kind, page.Items), Next: page.Next}
 }
 
+// ListFeeds is List for feeds, which are too many to go through one by one.
+func (w *Workbench) ListFeeds(ctx context.Context, q FeedQuery) (Page[map[string]any], error) {
+	found, err := w.FindFeeds(ctx, q)
+	page := Page[map[string]any]{Items: []map[string]any{}, Next: found.Next}
+	for _, brief := range found.Items {
+		if f := w.Catalog.Feed(brief.ID); f != nil {
+			shown := w.Catalog.Show(f)
+			shown["status"], page.Items = brief.Status, append(page.Items, shown)
+		}
+	}
+	return page, err
+}
+
 // Show returns an entry without its secrets, and with its status.
 func (a *Admin) Show(ctx context.Context, ref catalog.Ref) (map[string]any, error) {
 	entry, err := a.find(ref)

@@ -11,7 +11,7 @@ import (
 	"github.com/feedwire/feedwire/shared/store"
 )
 
-// Sync checks feeds now. If it waits, the posts that those checks led to are queued by the time it returns.
+// Sync checks feeds now. If it waits, the posts that those checks led to are queued, and the outputs current, when it returns.
 func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.SyncResult, err error) {
 	for _, id := range req.Feeds {
 		if _, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id}); err != nil {
@@ -32,6 +32,7 @@ func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.Sy
 	if req.Wait {
 		// The checks are done, whatever state the publisher is in.
 		_ = a.CatchUp(ctx, time.Time{})
+		a.AwaitOutputs(ctx)
 	}
 	return total, nil
 }

@@ -15,12 +15,12 @@ import (
 )
 
 type api struct {
-	admin     *admin.Admin
+	admin     *admin.Workbench
 	readerURL string
 }
 
 // Mount adds the routes to a group that has checked the token.
-func Mount(g *echo.Group, a *admin.Admin, readerURL string) {
+func Mount(g *echo.Group, a *admin.Workbench, readerURL string) {
 	h := api{a, readerURL}
 	for _, kind := range catalog.Listed {
 		path := "/" + string(kind)
@@ -38,6 +38,8 @@ func Mount(g *echo.Group, a *admin.Admin, readerURL string) {
 	g.POST("/projects/:id/sync", h.sync(func(id string) calls.SyncRequest { return calls.SyncRequest{Project: id} }))
 
 	g.POST("/feeds/:id/resubscribe", answer(h.resubscribe))
+	g.POST("/import", answer(h.importFeeds))
+	g.GET("/export", h.exportFeeds)
 
 	g.GET("/account-types", answer(h.accountTypes))
 	g.POST("/accounts/:id/test", answer(h.testAccount))
@@ -45,12 +47,12 @@ func Mount(g *echo.Group, a *admin.Admin, readerURL string) {
 	g.GET("/automations/:id/preview", paged(h.preview))
 	g.GET("/outputs/:id/items", paged(h.outputItems))
 
-	g.GET("/status", answer(h.status))
 	g.GET("/journal", paged(h.journal))
 	g.GET("/posts", paged(h.posts))
 	g.POST("/posts/:id/retry", answer(h.retry))
 	g.POST("/posts/:id/discard", answer(h.discard))
 	g.GET("/nats-url", answer(h.natsURL))
+	g.GET("/openapi.json", answer(h.describe))
 }
 
 func refOf(c echo.Context, kind catalog.Kind) catalog.Ref {
@@ -59,8 +61,11 @@ func refOf(c echo.Context, kind catalog.Kind) catalog.Ref {
 
 func (h api) list(kind catalog.Kind) echo.HandlerFunc {
 	return paged(func(c echo.Context, limit int) (any, error) {
-		q := admin.ListQuery{Project: c.QueryParam("project"), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit}
-		return h.admin.List(c.Request().Context(), kind, q), nil
+		q := FeedQuery(c, limit)
+		if kind == catalog.KindFeeds {
+			return h.admin.ListFeeds(c.Request().Context(), q)
+		}
+		return h.admin.List(c.Request().Context(), kind, q.ListQuery), nil
 	})
 }
 
@@ -108,15 +113,17 @@ func (h api) sync(request func(id string) calls.SyncRequest) echo.HandlerFunc {
 		if req.Wait, err = flag(c, "wait", false); err != nil {
 			return err
 		}
+		if req.Full, err = flag(c, "full", false); err != nil {
+			return err
+		}
 		result, err := h.admin.Sync(c.Request().Context(), req)
 		if err != nil {
 			return err
 		}
 		if req.Wait {
-			h.admin.AwaitOutputs(c.Request().Context())
 			return c.JSON(http.StatusOK, result)
 		}
-		return c.JSON(http.StatusAccepted, map[string]int{"feeds": result.Feeds})
+		return c.JSON(http.StatusAccepted, SyncStarted{result.Feeds})
 	}
 }
 
@@ -135,9 +142,9 @@ func (h api) accountTypes(echo.Context) (any, error) {
 func (h api) testAccount(c echo.Context) (any, error) {
 	who, err := h.admin.TestAccount(c.Request().Context(), c.Param("id"))
 	if refusal, refused := errors.AsType[*bus.RefusalError](err); refused && !refusal.NotFound {
-		return map[string]any{"ok": false, "error": refusal.Reason}, nil
+		return AccountTest{Error: refusal.Reason}, nil
 	}
-	return map[string]any{"ok": true, "identity": who}, err
+	return AccountTest{OK: true, Identity: who}, err
 }
 
 func (h api) resumeAccount(c echo.Context) (any, error) {
@@ -151,8 +158,6 @@ func (h api) preview(c echo.Context, limit int) (any, error) {
 	items, err := h.admin.Preview(c.Request().Context(), c.Param("id"), c.QueryParam("feed"), limit)
 	return admin.Page[admin.PreviewItem]{Items: items}, err
 }
-
-func (h api) status(c echo.Context) (any, error) { return h.admin.Status(c.Request().Context()), nil }
 
 func (h api) journal(c echo.Context, limit int) (any, error) {
 	return h.admin.Journal(c.Request().Context(), journal.Query{
@@ -180,5 +185,5 @@ func (h api) natsURL(echo.Context) (any, error) {
 	if h.readerURL == "" {
 		return nil, echo.NewHTTPError(http.StatusNotFound, "this feedwire uses an external NATS server; ask its operator for a user that can read ITEMS")
 	}
-	return map[string]string{"url": h.readerURL}, nil
+	return ReaderURL{h.readerURL}, nil
 }

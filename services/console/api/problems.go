@@ -12,6 +12,8 @@ import (
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
+const problemType = "application/problem+json"
+
 // Problem is an error as RFC 9457 describes it.
 type Problem struct {
 	Title  string `json:"title"`
@@ -31,7 +33,7 @@ func Problems(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		problem := ProblemOf(err)
-		header.Set("Content-Type", "application/problem+json")
+		header.Set("Content-Type", problemType)
 		return c.JSON(problem.Status, problem)
 	}
 }
