@@ -88,6 +88,8 @@ func startMiniflux(t rig.T, o *origin) system {
 			// Not before the first fetch, of which feedwire too sends nothing.
 			db.query(fmt.Sprintf("update integrations set webhook_enabled = exists (select from entries), webhook_url = '%s', webhook_secret = 'bench'", o.hookURL))
 			db.query("update feeds set next_check_at = now() - interval '1 hour'")
+			db.query("vacuum analyze") // Uncounted, in its favour.
+			db.query("checkpoint")
 		},
 		refresh: func() {
 			if !call(http.MethodPut, "/v1/feeds/refresh", "") {

@@ -16,6 +16,7 @@ import (
 	"github.com/feedwire/feedwire/services/composer/edition"
 	"github.com/feedwire/feedwire/services/composer/index"
 	"github.com/feedwire/feedwire/shared/lease"
+	"github.com/feedwire/feedwire/shared/progress"
 	"github.com/feedwire/feedwire/shared/service"
 	"github.com/feedwire/feedwire/shared/store"
 )
@@ -37,7 +38,7 @@ func Start(e *echo.Echo, env service.Env) lease.Role {
 		}
 		defer shard.Close()
 		group, ctx := errgroup.WithContext(ctx)
-		c := &composer{Env: env, lease: l, shard: shard, running: ctx, advanced: make(chan struct{})}
+		c := &composer{Env: env, lease: l, shard: shard, running: ctx}
 		desk := env.Bus.Desk(ctx, l.Shard)
 		defer desk.Close()
 		c.answer(desk)
@@ -64,9 +65,7 @@ type composer struct {
 	outputs  slots[output]
 	indexing sync.Mutex // Held while the index is changed.
 
-	mu       sync.Mutex
-	taken    uint64        // How far the differ's log has been taken in.
-	advanced chan struct{} // Closed when taken moves.
+	taken progress.Mark // How far the differ's log has been taken in.
 }
 
 // tidy forgets what no output needs any more.

@@ -36,7 +36,7 @@ func newComposer(t *testing.T) *composer {
 	check(t, err)
 	t.Cleanup(shard.Close)
 	check(t, env.Catalog.Save(t.Context(), &catalog.Feed{ID: "show", URL: "https://show.example/feed"}))
-	return &composer{Env: env, shard: shard, running: t.Context(), advanced: make(chan struct{})}
+	return &composer{Env: env, shard: shard, running: t.Context()}
 }
 
 func TestRequestsAfterAChangeShareOneBuild(t *testing.T) {

@@ -30,7 +30,7 @@ func (c *composer) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.advance(cursor.Done)
+	c.taken.Reach(cursor.Done)
 	return log.Follow(ctx, c.Bus, cursor, func(batch store.Batch) error {
 		if err := c.take(ctx, batch); err != nil || !batch.Save {
 			return err
@@ -64,7 +64,7 @@ func (c *composer) skipWhileUnused(ctx context.Context, log store.Log, cursor st
 				return cursor, err
 			}
 		}
-		c.advance(end)
+		c.taken.Reach(end)
 		select {
 		case <-ctx.Done():
 			return cursor, context.Cause(ctx)
@@ -113,29 +113,10 @@ func (c *composer) take(ctx context.Context, batch store.Batch) error {
 			}
 		}
 	}
-	c.advance(batch.Cursor.Done)
+	c.taken.Reach(batch.Cursor.Done)
 	return nil
 }
 
-func (c *composer) advance(sequence uint64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	close(c.advanced)
-	c.taken, c.advanced = sequence, make(chan struct{})
-}
-
 func (c *composer) catchUp(ctx context.Context, sequence uint64) (struct{}, error) {
-	for {
-		c.mu.Lock()
-		taken, advanced := c.taken, c.advanced
-		c.mu.Unlock()
-		if taken >= sequence {
-			return struct{}{}, nil
-		}
-		select {
-		case <-ctx.Done():
-			return struct{}{}, context.Cause(ctx)
-		case <-advanced:
-		}
-	}
+	return struct{}{}, c.taken.Await(ctx, sequence)
 }

@@ -2,7 +2,6 @@ package publisher
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/feedwire/feedwire/services/publisher/network"
 	"github.com/feedwire/feedwire/services/publisher/outbox"
-	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/fetch"
 	"github.com/feedwire/feedwire/shared/metrics"
 	"github.com/feedwire/feedwire/shared/store"
@@ -62,8 +60,8 @@ func (p *publisher) attempt(ctx context.Context, job outbox.Job) (result outbox.
 		return p.resume(ctx, c, job)
 	}
 
-	var e event.Event
-	if err := json.Unmarshal(job.Event, &e); err != nil {
+	e, err := job.Event()
+	if err != nil {
 		return outbox.Result{Err: &network.PermanentError{Err: err}}
 	}
 	message, err := c.compose(ctx, job.Template, e)

@@ -11,12 +11,14 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/codec"
 	"github.com/feedwire/feedwire/shared/fetch"
+	"github.com/feedwire/feedwire/shared/progress"
 	"github.com/feedwire/feedwire/shared/secret"
 )
 
@@ -33,13 +35,12 @@ type Catalog struct {
 	listening sync.Mutex // Held while listeners run.
 	listeners map[*Listener]struct{}
 
-	mu       sync.RWMutex
-	entries  map[Kind]*collection
-	readers  *sourceIndex[*Automation] // Nil when a change has outdated it.
-	outputs  *sourceIndex[*Output]     // Likewise.
-	client   *fetch.Client
-	revision uint64
-	advanced chan struct{} // Closed when revision moves; nil if nobody waits.
+	mu      sync.RWMutex
+	entries map[Kind]*collection
+	client  *fetch.Client
+
+	readers  atomic.Pointer[readers] // Nil when a change has outdated it.
+	revision progress.Mark
 }
 
 // Listener hears of a change: old is nil for an addition, and current for a removal.
@@ -71,7 +72,8 @@ func Open(ctx context.Context, b *bus.Bus, key *secret.Key, rules Rules) (*Catal
 	for update := range watcher.Updates() {
 		if update == nil {
 			go c.follow(watcher)
-			return c, nil
+			// In a cluster, what we loaded may be from a replica that lags.
+			return c, c.Refresh(ctx)
 		}
 		if err := c.apply(update); err != nil {
 			return nil, errors.Join(err, watcher.Stop())
@@ -91,7 +93,7 @@ func (c *Catalog) follow(watcher jetstream.KeyWatcher) {
 func (r Ref) key() string { return string(r.Kind) + "." + r.ID }
 
 func (c *Catalog) apply(update jetstream.KeyValueEntry) error {
-	defer c.advance(update.Revision())
+	defer c.revision.Reach(update.Revision())
 	kind, id, _ := strings.Cut(update.Key(), ".")
 	blank, known := blanks[Kind(kind)]
 	if !known {
@@ -125,26 +127,14 @@ func (c *Catalog) replace(ref Ref, current Entry) (old Entry) {
 	defer c.mu.Unlock()
 	old = c.entries[ref.Kind].set(ref.ID, current)
 	switch ref.Kind {
-	case KindAutomations:
-		c.readers = nil
-	case KindOutputs:
-		c.outputs = nil
+	case KindAutomations, KindOutputs:
+		c.readers.Store(nil)
 	case KindSettings:
 		allowed, _ := fetch.ParseAllowed(c.settings().Network.Allow) // Checked when saved.
 		c.client.Close()
 		c.client = fetch.NewClient(allowed)
 	}
 	return old
-}
-
-func (c *Catalog) advance(revision uint64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.revision = revision
-	if c.advanced != nil {
-		close(c.advanced)
-		c.advanced = nil
-	}
 }
 
 // Listen tells listener of every entry as an addition, then of each change, until stop is called.
@@ -166,11 +156,7 @@ func (c *Catalog) Listen(listener Listener) (stop func()) {
 }
 
 // Revision grows with each change. Send it along with work, for WaitFor.
-func (c *Catalog) Revision() uint64 {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.revision
-}
+func (c *Catalog) Revision() uint64 { return c.revision.Position() }
 
 // Refresh returns once this copy has seen every change that was stored before the call.
 func (c *Catalog) Refresh(ctx context.Context) error {
@@ -183,21 +169,5 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 
 // WaitFor returns once this copy and its listeners have seen a revision.
 func (c *Catalog) WaitFor(ctx context.Context, revision uint64) error {
-	for c.Revision() < revision {
-		c.mu.Lock()
-		if c.advanced == nil {
-			c.advanced = make(chan struct{})
-		}
-		advanced, reached := c.advanced, c.revision >= revision
-		c.mu.Unlock()
-		if reached {
-			break
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-advanced:
-		}
-	}
-	return nil
+	return c.revision.Await(ctx, revision)
 }

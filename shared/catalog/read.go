@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 
@@ -111,99 +110,4 @@ func (c *Catalog) After(kind Kind, id string) func(yield func(Entry) bool) {
 			}
 		}
 	}
-}
-
-// AutomationsOf returns the automations that read a feed, disabled ones too, in order of id.
-func (c *Catalog) AutomationsOf(f *Feed) []*Automation {
-	return indexOf(c, KindAutomations, &c.readers, func(a *Automation) (feeds, projects []string) { return a.Feeds, a.Projects }).of(f)
-}
-
-// OutputsOf returns the outputs that draw on a feed, by rule or by hand, in order of id.
-func (c *Catalog) OutputsOf(f *Feed) []*Output {
-	return indexOf(c, KindOutputs, &c.outputs, func(o *Output) (feeds, projects []string) { return o.namedFeeds(), o.Projects }).of(f)
-}
-
-// SourcesOf returns the feeds that an output draws on, in order of id.
-func (c *Catalog) SourcesOf(o *Output) []*Feed {
-	named := o.namedFeeds()
-	if len(o.Projects) > 0 || slices.Contains(named, AllFeeds) {
-		return o.sourcesAmong(c.After(KindFeeds, ""))
-	}
-	var sources []*Feed
-	for _, id := range named {
-		if f := c.Feed(id); f != nil {
-			sources = append(sources, f)
-		}
-	}
-	return sources
-}
-
-func (o *Output) sourcesAmong(entries iter.Seq[Entry]) (sources []*Feed) {
-	index := newSourceIndex[*Output]()
-	index.add(o, o.namedFeeds(), o.Projects)
-	for entry := range entries {
-		if f, isFeed := entry.(*Feed); isFeed && len(index.of(f)) > 0 {
-			sources = append(sources, f)
-		}
-	}
-	return sources
-}
-
-// indexOf returns one of the catalog's indexes, building it if a change has outdated it.
-func indexOf[T Entry](c *Catalog, kind Kind, kept **sourceIndex[T], sources func(T) (feeds, projects []string)) *sourceIndex[T] {
-	c.mu.RLock()
-	index := *kept
-	c.mu.RUnlock()
-	if index != nil {
-		return index
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	*kept = newSourceIndex[T]()
-	for _, entry := range c.entries[kind].byID {
-		feeds, projects := sources(entry.(T))
-		(*kept).add(entry.(T), feeds, projects)
-	}
-	return *kept
-}
-
-// NeedsOf names who must see all of a feed's existing items once, in a fixed order.
-func (c *Catalog) NeedsOf(f *Feed) []string {
-	var needs []string
-	for _, a := range c.AutomationsOf(f) {
-		if need := a.Need(); need != "" {
-			needs = append(needs, need)
-		}
-	}
-	for _, o := range c.OutputsOf(f) {
-		needs = append(needs, o.need(f))
-	}
-	return needs
-}
-
-// Tracked reports whether anyone needs a feed's items that change without an event.
-func (c *Catalog) Tracked(f *Feed) bool {
-	return len(c.OutputsOf(f)) > 0 || slices.ContainsFunc(c.AutomationsOf(f), func(a *Automation) bool { return a.When != nil })
-}
-
-// sourceIndex finds the entries that read a feed, without looking at the others.
-type sourceIndex[T Entry] struct{ byFeed, byProject map[string][]T }
-
-func newSourceIndex[T Entry]() *sourceIndex[T] {
-	return &sourceIndex[T]{map[string][]T{}, map[string][]T{}}
-}
-
-func (x *sourceIndex[T]) add(reader T, feeds, projects []string) {
-	for _, id := range feeds {
-		x.byFeed[id] = append(x.byFeed[id], reader)
-	}
-	for _, id := range projects {
-		x.byProject[id] = append(x.byProject[id], reader)
-	}
-}
-
-func (x *sourceIndex[T]) of(f *Feed) []T {
-	readers := slices.Concat(x.byFeed[AllFeeds], x.byFeed[f.ID], x.byProject[f.Project])
-	slices.SortFunc(readers, func(a, b T) int { return cmp.Compare(a.Ref().ID, b.Ref().ID) })
-	return slices.CompactFunc(readers, func(a, b T) bool { return a.Ref() == b.Ref() })
 }

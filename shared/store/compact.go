@@ -15,8 +15,6 @@ const (
 	chunkSize    = 512 << 10
 	// followerPatience is the pause between looks at followers that hold up a purge.
 	followerPatience = 5 * time.Second
-	// maxLead is how much a log may grow while a follower holds up its purge.
-	maxLead = 1 << 30
 )
 
 // AwaitFollowers returns once the log may grow. An owner calls it before taking more work.
@@ -82,7 +80,7 @@ func (s *Shard) compact(ctx context.Context) error {
 		if passed >= before.Sequence && !kept {
 			break
 		}
-		if outran := s.position().Bytes-rewritten > maxLead; s.outran.Swap(outran) != outran {
+		if passed < before.Sequence && s.position().Bytes-rewritten > s.log.MaxLead && !s.outran.Swap(true) {
 			slog.Warn("taking no more work until the log's followers catch up; are all services running?", "subject", s.subject, "followers", s.log.Followers)
 		}
 		select {

@@ -136,7 +136,7 @@ func (l Log) passedByAll(ctx context.Context, b *bus.Bus) (uint64, error) {
 
 // DifferLog is the log whose records are bus.Changes.
 func DifferLog(shards int) Log {
-	log := Log{Name: "differ", Followers: []string{RelayFollower, ComposerFollower}}
+	log := Log{Name: "differ", MaxLead: 1 << 30, Followers: []string{RelayFollower, ComposerFollower}}
 	for shard := range shards {
 		log.Followers = append(log.Followers, PublisherFollower(shard))
 	}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
+
 	"github.com/feedwire/feedwire/shared/bus"
 )
 
 // A commit is a run of entries, each a tag and two length-prefixed fields. It
-// is cut into as many messages as it needs, each starting with the format, its
-// index and their count. Only the last message makes it a commit.
+// is compressed and cut into as many messages as it needs, each starting with the
+// format, its index and their count. Only the last message makes it a commit.
 const (
 	tagPut    = 'p'
 	tagDelete = 'd'
@@ -73,7 +75,7 @@ func cutField(data []byte) (field, rest []byte, ok bool) {
 const headerSize = 1 + 4 + 4
 
 func messagesOf(commit []byte) [][]byte {
-	parts := slices.Collect(slices.Chunk(commit, bus.MaxChunk))
+	parts := slices.Collect(slices.Chunk(s2.Encode(nil, commit), bus.MaxChunk))
 	for i, part := range parts {
 		message := append(make([]byte, 0, headerSize+len(part)), bus.Format)
 		message = binary.BigEndian.AppendUint32(message, uint32(i))
@@ -114,5 +116,5 @@ func (a *assembler) add(sequence uint64, message []byte) ([]byte, error) {
 	}
 	commit := a.commit
 	*a = assembler{}
-	return commit, nil
+	return s2.Decode(nil, commit)
 }

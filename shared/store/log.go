@@ -20,6 +20,8 @@ type Log struct {
 	// Followers names who reads the log's records. Nothing is purged until all
 	// of them have passed it, including those that have yet to start.
 	Followers []string
+	// MaxLead is how many bytes the log may grow by while one of them holds up its purge.
+	MaxLead int64
 }
 
 func (l Log) subject(shard int) string { return "log." + l.Name + "." + strconv.Itoa(shard) }

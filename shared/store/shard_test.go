@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	cryptorand "crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -37,6 +37,13 @@ func owner(t *testing.T, b *bus.Bus, log Log, shard int, dir string) (*Shard, fu
 	stop := sync.OnceFunc(func() { s.Close(); must(t, db.Close()) })
 	t.Cleanup(stop)
 	return s, stop
+}
+
+// noise does not compress, and differs on each call.
+func noise(size int) []byte {
+	data := make([]byte, size)
+	_, _ = cryptorand.Read(data)
+	return data
 }
 
 func put(s *Shard, key, value string) error {
@@ -133,7 +140,7 @@ func TestANewOwnerFencesTheOld(t *testing.T) {
 func TestACommitBeyondEveryLimitIsAtomic(t *testing.T) {
 	b := bustest.New(t, 1)
 	s, stop := owner(t, b, testLog, 0, t.TempDir())
-	want := map[string]string{"large": strings.Repeat("x", 3*bus.MaxChunk)}
+	want := map[string]string{"large": string(noise(3 * bus.MaxChunk))}
 	for i := range 30_000 {
 		want[fmt.Sprint(i)] = "v"
 	}
@@ -147,7 +154,7 @@ func TestACommitBeyondEveryLimitIsAtomic(t *testing.T) {
 
 	torn := &Tx{}
 	torn.Emit([]byte("torn"))
-	torn.Put("torn", make([]byte, 2*bus.MaxChunk))
+	torn.Put("torn", noise(2*bus.MaxChunk))
 	_, err := b.JS.Publish(t.Context(), testLog.subject(0), messagesOf(torn.encode())[0])
 	must(t, err)
 
@@ -162,7 +169,7 @@ func TestAFollowerResumesInsideAnotherShardsCommit(t *testing.T) {
 	b := bustest.New(t, 2)
 	s, _ := owner(t, b, testLog, 0, t.TempDir())
 	long := &Tx{}
-	long.Put("k", make([]byte, bus.MaxChunk))
+	long.Put("k", noise(bus.MaxChunk))
 	long.Emit([]byte("long"))
 	parts := messagesOf(long.encode())
 
@@ -193,7 +200,7 @@ func TestCompactionKeepsLiveDataAndBoundsTheLog(t *testing.T) {
 					delete(wants[w], key)
 					tx.Delete(key)
 				} else {
-					wants[w][key] = fmt.Sprint(i, strings.Repeat("x", 20_000))
+					wants[w][key] = fmt.Sprint(i, string(noise(20_000)))
 					tx.Put(key, []byte(wants[w][key]))
 				}
 				if err := s.Commit(tx); err != nil {
@@ -217,7 +224,7 @@ func TestCompactionKeepsLiveDataAndBoundsTheLog(t *testing.T) {
 }
 
 func TestCompactionWaitsForFollowers(t *testing.T) {
-	b, log := bustest.New(t, 1), Log{Name: testLog.Name, Followers: []string{"slow"}}
+	b, log := bustest.New(t, 1), Log{Name: testLog.Name, Followers: []string{"slow"}, MaxLead: 1000}
 	s, _ := owner(t, b, log, 0, t.TempDir())
 	must(t, put(s, "a", "1"))
 
@@ -226,11 +233,18 @@ func TestCompactionWaitsForFollowers(t *testing.T) {
 	go func() { ended <- s.compact(ctx) }()
 	bustest.Eventually(t, "the keys are committed again", func() bool { return s.position() != before })
 	got, cursor := records(t, b, Cursor{})
+	must(t, s.AwaitFollowers(ctx))
+	bustest.Eventually(t, "the owner is held back", func() bool { return put(s, "b", "2") == nil && s.outran.Load() })
+	over, end := context.WithCancel(ctx)
+	if end(); s.AwaitFollowers(over) == nil {
+		t.Error("the owner may take more work")
+	}
 	cancel()
 	if err := <-ended; err == nil || !slices.Equal(got, []string{"a"}) {
 		t.Fatalf("with a follower behind: compact = %v, records = %q", err, got)
 	}
 
+	_, cursor = records(t, b, cursor)
 	must(t, log.Passed(t.Context(), b, "slow", cursor))
 	must(t, s.compact(t.Context()))
 	if got, _ := records(t, b, Cursor{}); len(got) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/feedwire/feedwire/services/publisher/network"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
+	"github.com/feedwire/feedwire/shared/event"
 )
 
 // Job is one attempt at one post. It must be answered with Finish.
@@ -16,7 +17,6 @@ type Job struct {
 	Account  *catalog.Account
 	Feed     string
 	Template string // Empty selects the network's.
-	Event    []byte // As JSON.
 	Key      string
 	Created  time.Time
 
@@ -27,10 +27,21 @@ type Job struct {
 
 	Receipt network.Receipt // For an edit or deletion.
 
-	number  uint64
-	route   route
-	version int
-	shown   uint64
+	number    uint64
+	route     route
+	version   int
+	shown     uint64
+	event     *incoming
+	eventJSON []byte // If event is nil.
+}
+
+// Event returns what is to be posted. It may decode, so call it outside a step.
+func (j Job) Event() (event.Event, error) {
+	if j.event != nil {
+		return j.event.Event, nil
+	}
+	e, err := decodeEvent(j.eventJSON)
+	return e.Event, err
 }
 
 // Changes reports whether a message differs from what the network shows.
@@ -58,7 +69,9 @@ func (s Step) start(l *lane, p *post, account *catalog.Account) Job {
 		Action: p.Action, Account: account, Feed: p.Feed, Key: p.Key, Created: p.Created, Stream: p.Stream,
 		number: p.number, route: p.route, version: p.Version, shown: p.Shown,
 	}
-	job.Event, _ = s.tx.Get(eventPrefix + numberKey(p.number))
+	if job.event = s.decoded[p.number]; job.event == nil {
+		job.eventJSON, _ = s.tx.Get(eventPrefix + numberKey(p.number))
+	}
 	if automation := s.Catalog.Automation(p.Automation); automation != nil {
 		job.Template = automation.Template
 	}

@@ -68,10 +68,15 @@ type Step struct {
 	*Outbox
 	tx  *store.Tx
 	now time.Time
+
+	// decoded has the events that this step stored, so that a post which starts in it needs no second decoding.
+	decoded map[uint64]*incoming
 }
 
 // At begins a step.
-func (o *Outbox) At(tx *store.Tx, now time.Time) Step { return Step{o, tx, now.UTC()} }
+func (o *Outbox) At(tx *store.Tx, now time.Time) Step {
+	return Step{o, tx, now.UTC(), map[uint64]*incoming{}}
+}
 
 // Load rebuilds the queues from the store.
 func Load(config Config, tx *store.Tx, now time.Time) (*Outbox, error) {

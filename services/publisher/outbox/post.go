@@ -118,7 +118,7 @@ func (s Step) newPost(to destination, e *incoming) *post {
 }
 
 func (s Step) setEvent(p *post, e *incoming) {
-	p.Title = e.label()
+	p.Title, s.decoded[p.number] = e.label(), e
 	s.tx.Put(eventPrefix+numberKey(p.number), e.encoded())
 }
 

@@ -129,8 +129,7 @@ func (w *world) step(work func(Step)) {
 
 // send plays the publisher's sender, with the item's title as the whole message.
 func (w *world) send(job Job) {
-	var e event.Event
-	_ = json.Unmarshal(job.Event, &e) // A deletion has none.
+	e, _ := job.Event() // A deletion has none.
 	result := Result{Message: network.Message{Body: []byte(e.Data.Item.Title)}, Receipt: network.Receipt{ID: e.Data.Item.ID, URL: "https://social.example/" + e.Data.Item.ID}}
 	line := fmt.Sprint(job.Action, " ", e.Data.Item.Title)
 	switch {
