@@ -27,13 +27,13 @@ func readOutlines(text string) ([]Subscription, error) {
 		tokens.NextIsNotRawText()
 		breaks := strings.Count(string(tokens.Raw()), "\n")
 		switch token := tokens.Token(); {
-		case token.Type == html.TextToken && strings.Contains(strings.ToLower(token.Data), "xmlurl="):
-			o.found = append(o.found, Subscription{Line: line, Problem: "the outline is broken; write quotes and brackets in its text as &quot;, &lt; and &gt;"})
-		case token.Type == html.TextToken, token.Type == html.CommentToken:
+		case token.Type == html.TextToken:
+			o.spill(token.Data, line)
+		case token.Type == html.CommentToken:
 		case token.Data == "opml":
 			begun, ended = true, token.Type != html.StartTagToken
 		case token.Data == "outline" && token.Type == html.EndTagToken:
-			o.open = o.open[:max(len(o.open)-1, 0)]
+			o.leave()
 		case token.Data == "outline":
 			o.enter(token, line)
 		}
@@ -71,6 +71,18 @@ func (o *outliner) enter(outline html.Token, line int) {
 	}
 	if outline.Type == html.StartTagToken {
 		o.open = append(o.open, name)
+	}
+}
+
+func (o *outliner) leave() { o.open = o.open[:max(len(o.open)-1, 0)] }
+
+// spill takes the rest of a tag that an unescaped quote and bracket ended early.
+func (o *outliner) spill(text string, line int) {
+	if strings.Contains(strings.ToLower(text), "xmlurl=") {
+		o.found = append(o.found, Subscription{Line: line, Problem: "the outline is broken; write quotes and brackets in its text as &quot;, &lt; and &gt;"})
+	}
+	if strings.Contains(text, "/>") {
+		o.leave()
 	}
 }
 
