@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -233,6 +234,30 @@ func TestAStoppedWalkResumesWhereItWas(t *testing.T) {
 	expectResult(t, askForChecks(f, "/feeds/s/sync"), 0, 0, 0)
 	if requests := len(site.Requests()); f.FeedStatus("s").Items != 300 || requests > 300+2*32+10 {
 		t.Errorf("%d pages took %d requests", f.FeedStatus("s").Items, requests)
+	}
+}
+
+func TestAWalkKeepsToItsHostsLimits(t *testing.T) {
+	t.Parallel()
+	site := treeSite(t, 40)
+	var requests, atOnce, crowded atomic.Int32
+	site.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+		if atOnce.Add(1) > 1 {
+			crowded.Add(1)
+		}
+		defer atOnce.Add(-1)
+		if requests.Add(1) != 20 {
+			return false
+		}
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+		return true
+	})
+	f := rig.Serve(t, "schedule: {mode: manual}\nnetwork: {spacing: 0, concurrency: 1}\n"+watchSite(site, ""))
+	first, second := f.Sync(), f.Sync()
+	status := f.FeedStatus("s")
+	if first.Failed != 1 || second.Deferred != 1 || requests.Load() != 20 || crowded.Load() != 0 || status.Items+status.Site.Unread != 40 {
+		t.Errorf("%d requests gave %+v, then %+v, and %d pages with %+v", requests.Load(), first, second, status.Items, status.Site)
 	}
 }
 

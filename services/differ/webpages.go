@@ -35,7 +35,7 @@ func (d *differ) knownPages(ctx context.Context, req calls.PagesAfter) (list cal
 	}
 	tx := d.shard.Begin()
 	if f := d.Catalog.Feed(req.Feed); f != nil && owns(tx, f) {
-		list = pages.Known(tx, f.ID, req.After)
+		list = pages.Known(tx, f, req.After)
 	}
 	return list, tx.Err()
 }

@@ -23,7 +23,7 @@ type KnownPage struct {
 	Key   string
 	URL   string `cbor:",omitempty"`
 	Depth int    `cbor:",omitempty"`
-	Hash  uint64 `cbor:",omitempty"` // Zero if it has had no text yet.
+	Hash  uint64 `cbor:",omitempty"` // Zero if it has had no text under the present selection.
 	// Unfetched says that the first walk could not fetch it, so where it leads is not known either.
 	Unfetched bool `cbor:",omitempty"`
 }

@@ -46,11 +46,14 @@ func AddExisting(tx *store.Tx, f *catalog.Feed, result *changes.Result) {
 }
 
 // Known answers calls.KnownPages.
-func Known(tx *store.Tx, feedID, after string) calls.PageList {
+func Known(tx *store.Tx, f *catalog.Feed, after string) calls.PageList {
 	const overhead = 48
-	m := recall(tx, feedID)
+	m, selection := recall(tx, f.ID), f.Selection().Hash()
 	list, size := calls.PageList{Walked: m.Walked}, 0
 	m.each(after, func(key string, r *record) bool {
+		if r.Selection != selection {
+			r.Page.Hash = 0
+		}
 		list.Pages = append(list.Pages, calls.KnownPage{Key: key, URL: r.Page.URL, Depth: r.Depth, Hash: r.Page.Hash, Unfetched: r.Page.Title == ""})
 		if size += len(key) + len(r.Page.URL) + overhead; size > maxListSize {
 			list.Next = key

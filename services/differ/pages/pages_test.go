@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/shared/bus"
+	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/page"
 	"github.com/feedwire/feedwire/shared/store"
@@ -62,8 +63,9 @@ func TestKnownPagesComeInParts(t *testing.T) {
 		all.Versions = append(all.Versions, version(fmt.Sprintf("/%01000d", i), "text"))
 	}
 	Diff(tx, "site", all, start)
-	first := Known(tx, "site", "")
-	if rest := Known(tx, "site", first.Next); len(rest.Pages) == 0 || len(first.Pages)+len(rest.Pages) != 900 || rest.Next != "" || first.Walked {
+	site := &catalog.Feed{ID: "site"}
+	first := Known(tx, site, "")
+	if rest := Known(tx, site, first.Next); len(rest.Pages) == 0 || len(first.Pages)+len(rest.Pages) != 900 || rest.Next != "" || first.Walked {
 		t.Errorf("the parts have %d and %d pages", len(first.Pages), len(rest.Pages))
 	}
 }

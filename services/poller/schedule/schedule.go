@@ -39,7 +39,7 @@ const (
 	Reconfigured Reason = "its settings changed after it failed"
 	Paced        Reason = "it follows how often the page has changed"
 	PageDue      Reason = "a page falls due then"
-	Resumed      Reason = "a walk was stopped before its end"
+	Resumed      Reason = "a walk has begun and is not finished"
 	Reread       Reason = "its settings changed"
 	HostPaused   Reason = "its host asked for a pause"
 	HostRested   Reason = "its host keeps failing, and is being rested"
