@@ -149,6 +149,9 @@ func (w *walk) furnish() map[string][]string {
 		server := accountstest.Start(w.t, kind)
 		settings := map[string]string{"type": server.Type}
 		maps.Copy(settings, server.Settings)
+		if kind == "webhook" {
+			settings["url"] += "?v=1" // Its address counts as a secret only with a query or a login.
+		}
 		body, _ := json.Marshal(settings)
 		w.must(http.MethodPut, "/accounts/"+kind, string(body))
 		servers, ids["posts"] = append(servers, server), append(ids["posts"], kind+".1")
@@ -173,7 +176,7 @@ func (w *walk) furnish() map[string][]string {
 func addresses(route string, ids map[string][]string) (paths []string) {
 	before, rest, hasID := strings.Cut(route, "/:id")
 	if !hasID {
-		return []string{strings.NewReplacer(":name", "console.css", ":file", "all.xml?key="+stored+"&").Replace(route)}
+		return []string{strings.NewReplacer(":name", "console.css", ":file", "all.xml?key="+stored).Replace(route)}
 	}
 	for _, id := range ids[before[strings.LastIndexByte(before, '/')+1:]] {
 		paths = append(paths, before+"/"+id+rest)
@@ -211,10 +214,6 @@ func TestEveryRouteNeedsTheTokenAndShowsNoSecret(t *testing.T) {
 			if open := slices.ContainsFunc(openRoutes, func(start string) bool { return strings.HasPrefix(path, start) }); refused == open {
 				t.Errorf("%s answers %d without the token", where, status)
 			}
-			// A feed names its own address, and whoever reads this one has its key.
-			if strings.HasPrefix(path, "/out/") {
-				answer = strings.ReplaceAll(answer, "key="+stored, "")
-			}
 			expectNoSecret(where+" without the token", answer)
 			if strings.HasSuffix(path, "/events") {
 				path += "?after=0"
@@ -223,9 +222,7 @@ func TestEveryRouteNeedsTheTokenAndShowsNoSecret(t *testing.T) {
 			if status == http.StatusInternalServerError || status == http.StatusUnauthorized && path != "/tick" {
 				t.Errorf("%s answers %d: %.2000s", where, status, answer)
 			}
-			if !strings.HasPrefix(path, "/out/") {
-				expectNoSecret(where, answer)
-			}
+			expectNoSecret(where, answer)
 		}
 	}
 	log, err := os.ReadFile(w.log)

@@ -9,6 +9,9 @@ import (
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
+// blockSize is how many feeds a search reads or passes over together.
+const blockSize = 32
+
 // feedIndex lists the feeds as of one revision of the catalog, so that finding
 // a page of them takes no longer among many than among few. Lists are in order of id.
 type feedIndex struct {
@@ -17,7 +20,7 @@ type feedIndex struct {
 	paused    []*catalog.Feed
 	byProject map[string][]*catalog.Feed
 	projects  []Project
-	sieves    func() []sieve // One for each block of all; made by the first search.
+	sieve     func() sieve // Over the blocks of all; made by the first search.
 }
 
 type feedIndexCache struct {
@@ -57,12 +60,12 @@ func newFeedIndex(feeds iter.Seq[catalog.Entry]) *feedIndex {
 		x.projects = append(x.projects, Project{id, len(members)})
 	}
 	slices.SortFunc(x.projects, func(a, b Project) int { return strings.Compare(a.ID, b.ID) })
-	x.sieves = sync.OnceValue(func() []sieve {
-		sieves := make([]sieve, len(x.all)/blockSize+1)
+	x.sieve = sync.OnceValue(func() sieve {
+		s := newSieve(len(x.all)/blockSize + 1)
 		for i, f := range x.all {
-			sieves[i/blockSize].add(searchable(f))
+			s.add(i/blockSize, searchable(f))
 		}
-		return sieves
+		return s
 	})
 	return x
 }
@@ -77,44 +80,17 @@ func startAfter(feeds []*catalog.Feed, id string) int {
 
 // mayContain yields the feeds after an id, less most of those that lack a lower-case text.
 func (x *feedIndex) mayContain(text, after string) iter.Seq[*catalog.Feed] {
+	start := startAfter(x.all, after)
+	if text == "" {
+		return slices.Values(x.all[start:])
+	}
 	return func(yield func(*catalog.Feed) bool) {
-		for i := startAfter(x.all, after); i < len(x.all); i++ {
-			if text != "" && i%blockSize == 0 && !x.sieves()[i/blockSize].mayHold(text) {
-				i += blockSize - 1
-			} else if !yield(x.all[i]) {
-				return
+		for block := range x.sieve().blocksWith(text) {
+			for i := max(start, block*blockSize); i < min((block+1)*blockSize, len(x.all)); i++ {
+				if !yield(x.all[i]) {
+					return
+				}
 			}
 		}
 	}
-}
-
-const (
-	blockSize = 32
-	sieveBits = 13
-	gramSize  = 4
-)
-
-// sieve is a Bloom filter of the runs of gramSize bytes in a block of feeds.
-type sieve [1 << sieveBits / 8]byte
-
-func gramAt(text string, i int) (index uint32, mask byte) {
-	gram := uint32(text[i]) | uint32(text[i+1])<<8 | uint32(text[i+2])<<16 | uint32(text[i+3])<<24
-	bit := gram * 2654435761 >> (32 - sieveBits) // Knuth's multiplicative hash.
-	return bit / 8, 1 << (bit % 8)
-}
-
-func (s *sieve) add(text string) {
-	for i := range len(text) - gramSize + 1 {
-		index, mask := gramAt(text, i)
-		s[index] |= mask
-	}
-}
-
-func (s *sieve) mayHold(text string) bool {
-	for i := range len(text) - gramSize + 1 {
-		if index, mask := gramAt(text, i); s[index]&mask == 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	allEvents = []any{event.New, event.Updated, event.Deleted}
+	allEvents = []string{string(event.New), string(event.Updated), string(event.Deleted)}
 
 	eventFields = []field{
 		{Name: "events", Label: "Act on", Control: checks, Options: []option{
@@ -18,7 +18,7 @@ var (
 	}
 
 	importField = field{Name: "import", Label: "Items that the feed has already", Control: choice, Options: []option{
-		{Label: "Leave them: post only what appears from now on"},
+		{Label: "Leave them, and post only new ones"},
 		{Value: "1d", Label: "Post those of the last day"},
 		{Value: "7d", Label: "Post those of the last week"},
 		{Value: "30d", Label: "Post those of the last 30 days"},

@@ -11,7 +11,7 @@ var addressField = field{
 	Help: "Given a web page, feedwire finds its feed.",
 }
 
-var projectField = field{Name: "project", Label: "Project", Help: "A name to group feeds under, such as company."}
+var projectField = field{Name: "project", Label: "Project", Help: "Optional: a name to group feeds under, such as company."}
 
 var loginSection = section{Title: "Login", Help: "For a private feed: a username and password, or a bearer token.", Folded: true, Fields: []field{
 	{Name: "auth.username", Label: "Username"},

@@ -48,6 +48,9 @@ type section struct {
 
 // show turns an entry's value into what the control holds.
 func (f field) show(value any) []string {
+	if texts, ok := value.([]string); ok {
+		return texts
+	}
 	list, isList := value.([]any)
 	if !isList {
 		if value == nil || value == false && f.Control == toggle {

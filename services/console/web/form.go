@@ -66,9 +66,11 @@ func (f *form) edited() map[string]any {
 	return f.entry
 }
 
+func (f *form) savedSecrets() []string { return field{}.show(f.entry["secrets"]) }
+
 // Secrets names the secrets that are saved, and can be forgotten.
 func (f *form) Secrets() (names []string) {
-	for _, name := range (field{}).show(f.entry["secrets"]) {
+	for _, name := range f.savedSecrets() {
 		// An output's key gives way only to public.
 		if name != "key" && !slices.ContainsFunc(f.fields(), func(field field) bool { return field.Name == name && field.Required }) {
 			names = append(names, name)
@@ -112,7 +114,7 @@ func (in input) Has(value string) bool { return slices.Contains(in.values, value
 
 // Inputs returns a section's fields with their values.
 func (f *form) Inputs(s section) []input {
-	secrets := (field{}).show(f.entry["secrets"])
+	secrets := f.savedSecrets()
 	inputs := make([]input, len(s.Fields))
 	for i, field := range s.Fields {
 		in := input{field: field, Value: f.Values.Get(field.Name), Problem: f.problemOf(field), values: f.Values[field.Name]}

@@ -38,7 +38,7 @@ func render(c echo.Context, page string, d data) error {
 }
 
 func renderStatus(c echo.Context, status int, page string, d data) error {
-	d["At"], d["Notice"] = location{c.Request().URL}, takeNotice(c)
+	d["At"], d["Notice"] = location{c.Scheme() + "://" + c.Request().Host, c.Request().URL}, takeNotice(c)
 	var out bytes.Buffer
 	if err := pages()[page].ExecuteTemplate(&out, "layout", d); err != nil {
 		return err
@@ -63,19 +63,20 @@ func (s site) errorPages(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // location is the address of the page being rendered.
-type location struct{ url *url.URL }
+type location struct {
+	origin string
+	url    *url.URL
+}
 
 // Get returns a query parameter.
 func (l location) Get(name string) string { return l.url.Query().Get(name) }
 
-// Filtered reports whether any query parameter has a value.
-func (l location) Filtered() bool {
-	for _, values := range l.url.Query() {
-		if values[0] != "" {
-			return true
-		}
+// Absolute returns an address in full, as this browser would reach it.
+func (l location) Absolute(address string) string {
+	if strings.HasPrefix(address, "/") {
+		return l.origin + address
 	}
-	return false
+	return address
 }
 
 // With returns the address of the list's start with one parameter changed, or with "" removed.

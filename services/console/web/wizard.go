@@ -41,7 +41,7 @@ func (s site) wizard(c echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, err.Error())
 	}
 	if !values.Has("step") {
-		values["events"] = (field{}).show(allEvents)
+		values["events"] = slices.Clone(allEvents)
 	}
 	w := &wizard{site: s, c: c, draft: &form{Values: values, entry: map[string]any{}, Sections: []section{
 		sourceStep:    {Title: "What to post", Fields: append([]field{importField}, eventFields...)},
@@ -95,7 +95,7 @@ func (w *wizard) move() error {
 		}
 	case templateStep:
 		if ref, ok := w.created(w.c, catalog.KindAutomations, w.draft); ok {
-			return redirect(w.c, "/posts?automation="+ref.ID, ref.String()+" is running", nil)
+			return redirect(w.c, "/journal?automation="+ref.ID, ref.String()+" is running", nil)
 		}
 	}
 	if w.draft.Problem == nil {
