@@ -36,9 +36,9 @@ func (o operator) runs(line string, want ...string) string {
 	return o.sees(0, strings.Fields(line), want...)
 }
 
-func (o operator) fails(line string, want ...string) string {
+func (o operator) fails(line string, want ...string) {
 	o.Helper()
-	return o.sees(1, strings.Fields(line), want...)
+	o.sees(1, strings.Fields(line), want...)
 }
 
 func TestFromNothingToARetriedPostOnTheCommandLine(t *testing.T) {

@@ -23,7 +23,7 @@ type entryCommands[Item any] struct {
 }
 
 func (e entryCommands[Item]) command() *cobra.Command {
-	kind := e.kind
+	kind, one := e.kind, "one "+e.kind.Singular()
 	example := func(verb string, arguments ...string) string {
 		start := "  feedwire " + string(kind) + " " + verb + " "
 		return start + strings.Join(arguments, "\n"+start)
@@ -31,8 +31,8 @@ func (e entryCommands[Item]) command() *cobra.Command {
 	e.list.path, e.list.empty = "/"+string(kind), "There are no "+string(kind)+" yet. Add one with:\n"+example("add", e.adding[0])
 	subcommands := []*cobra.Command{
 		e.list.on(&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the " + string(kind), Example: example("list", "--search "+e.sample, "--json")}),
-		showCommand(kind, &cobra.Command{Use: "show ID", Args: cobra.ExactArgs(1), Short: "Show one, without its secrets", Example: example("show", e.sample)}),
-		addCommand(kind, &cobra.Command{Use: "add ID KEY=VALUE...", Short: "Add one", Example: example("add", e.adding...)}),
+		showCommand(kind, &cobra.Command{Use: "show ID", Args: cobra.ExactArgs(1), Short: "Show " + one + ", without its secrets", Example: example("show", e.sample)}),
+		addCommand(kind, &cobra.Command{Use: "add ID KEY=VALUE...", Short: "Add " + one, Example: example("add", e.adding...)}),
 		setCommand(kind, &cobra.Command{Use: "set ID KEY=VALUE...", Short: "Change some fields, and keep the others", Example: example("set", e.changing...)}),
 		actions{kind, http.MethodDelete, e.sample}.command("remove", "Removed", "Remove "+string(kind)),
 	}

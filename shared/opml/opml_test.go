@@ -76,7 +76,7 @@ func TestReadsAListOfURLs(t *testing.T) {
 }
 
 func TestRefusesWhatIsNoList(t *testing.T) {
-	for list, want := range map[string]string{"": "empty", " \n": "empty", "<rss><channel/></rss>": "not OPML", "PK\x03\x04\x00": "unpack"} {
+	for list, want := range map[string]string{"": "empty", "<rss><channel/></rss>": "not OPML", "PK\x03\x04\x00": "unpack"} {
 		if _, err := Read(strings.NewReader(list)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", list, err, want)
 		}

@@ -14,6 +14,7 @@ var (
 	id       = says("A name of a-z, 0-9, _ and -")
 	projects = says("Projects whose feeds are read")
 	filter   = says(`An expression that selects items, such as "go" in categories`)
+	headers  = says("More request headers, by name; they are secret, so give all of them together")
 	shortest = says("The shortest time between two checks")
 	longest  = says("The longest time between two checks")
 	initial  = says("The time between checks until a rhythm is learnt")
@@ -42,7 +43,7 @@ var notes = map[catalog.Kind]map[string]note{
 		"auth.username":    says("For basic authentication"),
 		"auth.password":    says("For basic authentication (secret)"),
 		"auth.bearer":      says("A token, instead of a username and password (secret)"),
-		"headers":          says("More request headers, by name (secret)"),
+		"headers":          headers,
 		"allow_http":       says("Fetch over plain HTTP"),
 		"every":            says("hourly, twice-daily, daily, weekly or a duration; left out, it is learnt"),
 		"schedule.default": initial,
@@ -64,7 +65,7 @@ var notes = map[catalog.Kind]map[string]note{
 		"type":     says("The network"),
 		"spacing":  says("The least time between two posts"),
 		"disabled": says("Stop posting"),
-		"headers":  says("More request headers, by name (secret)"),
+		"headers":  headers,
 	},
 	catalog.KindAutomations: {
 		"id":             id,
