@@ -13,13 +13,6 @@ import (
 	"github.com/feedwire/feedwire/services/publisher/accounts/accountstest"
 )
 
-func mustRun(t *testing.T, feedwire *rig.Feedwire, args ...string) {
-	t.Helper()
-	if _, stderr, code := feedwire.Run(args...); code != 0 {
-		t.Fatalf("feedwire %s: exit %d: %s", args, code, stderr)
-	}
-}
-
 func TestARestoredSystemGoesOnWhereItsBackupWas(t *testing.T) {
 	t.Parallel()
 	blog, receiver, social := rig.NewBlog(t, "Old"), rig.NewReceiver(t), accountstest.Start(t, "mastodon")
@@ -35,21 +28,21 @@ outputs: [{id: all, feeds: [blog], title: All}]
 	feedwire.Sync()
 	rig.Eventually(t, "the first posts are sent", func() bool { return feedwire.FeedStatus("blog").Waiting == 2 })
 	file := filepath.Join(t.TempDir(), "first.backup")
-	mustRun(t, feedwire, "backup", file)
+	feedwire.MustRun("backup", file)
 	feedwire.Stop()
 
 	// Out to five shards on an external server, and from there back to one.
 	external := rig.Join(t, rig.NewNATS(t), "", "")
-	mustRun(t, external, "restore", file, "--shards", "5")
+	external.MustRun("restore", file, "--shards", "5")
 	external.Start()
-	mustRun(t, external, "backup", file)
+	external.MustRun("backup", file)
 	external.Stop()
 	if _, stderr, _ := rig.Join(t, strings.TrimPrefix(external.Env[2], "FEEDWIRE_NATS="), "", "").Run("restore", file); !strings.Contains(stderr, "already holds") {
 		t.Errorf("restoring over a system: %s", stderr)
 	}
 	restored := rig.New(t, "")
 	restored.Env = feedwire.Env
-	mustRun(t, restored, "restore", file)
+	restored.MustRun("restore", file)
 	restored.Start()
 
 	resp, err := http.Get(restored.URL + "/out/all.xml")
@@ -91,7 +84,7 @@ func TestABackupOfABusySystemLosesAndRepeatsNothing(t *testing.T) {
 	blog.Publish(<-next)
 	receiver.Await(20)
 	file := filepath.Join(t.TempDir(), "busy.backup")
-	mustRun(t, feedwire, "backup", file)
+	feedwire.MustRun("backup", file)
 	receiver.Await(len(titles))
 	feedwire.Stop()
 
@@ -110,7 +103,7 @@ func TestABackupOfABusySystemLosesAndRepeatsNothing(t *testing.T) {
 	if _, stderr, _ := rig.New(t, "").Run("restore", file); !strings.Contains(stderr, "needs the key") {
 		t.Errorf("restoring without the key: %s", stderr)
 	}
-	mustRun(t, feedwire, "restore", file)
+	feedwire.MustRun("restore", file)
 	feedwire.Start()
 	feedwire.Sync()
 	feedwire.Drain()

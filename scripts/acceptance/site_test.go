@@ -192,11 +192,11 @@ func TestAWalkSurvivesTheLossOfLocalState(t *testing.T) {
 
 	// It moves to other shards, and nothing links to /290 or /291 any more.
 	backup := filepath.Join(t.TempDir(), "backup")
-	mustRun(t, f, "backup", backup)
+	f.MustRun("backup", backup)
 	f.Stop()
 	natsURL := rig.NewNATS(t)
 	f = rig.Join(t, natsURL, "", "")
-	mustRun(t, f, "restore", backup, "--shards", "5")
+	f.MustRun("restore", backup, "--shards", "5")
 	site.Page("/28", "Page 28", "/fresh")
 	site.Page("/29", "Page 29")
 	site.Page("/fresh", "Fresh")
@@ -280,9 +280,9 @@ func TestOnceWalksASite(t *testing.T) {
 	site, receiver := treeSite(t, 50), rig.NewReceiver(t)
 	f := rig.New(t, "network: {spacing: 0}\n"+watchSite(site, "every: 1ms")+
 		fmt.Sprintf("accounts: [%s]\nautomations: [{id: a, feeds: [s], accounts: [hook]}]", receiver.Account("hook")))
-	mustRun(t, f, "once", "--init")
+	f.MustRun("once", "--init")
 	site.Page("/42", "Edited")
-	mustRun(t, f, "once")
+	f.MustRun("once")
 	expectEvents(t, "the webhook", rig.Events(receiver.Await(1)), "updated /42")
 }
 

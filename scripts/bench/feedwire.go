@@ -12,7 +12,7 @@ import (
 func newFeedwire(t rig.T, o *origin) *rig.Feedwire {
 	var config strings.Builder
 	fmt.Fprintf(&config, `schedule: {mode: manual}
-network: {spacing: 0}
+network: {spacing: 0, cap: {requests: 10000000}}
 accounts: [{id: hook, type: webhook, url: "%s", secret: "%s"}]
 automations: [{id: all, feeds: ["*"], accounts: [hook]}]
 feeds:

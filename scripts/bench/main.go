@@ -24,6 +24,7 @@ var (
 var scenarios = map[string]func(rig.T){
 	"rounds":     rounds,
 	"deliveries": deliveries,
+	"wide":       wide,
 	"scale":      scale,
 	bareScenario: bareClient,
 }

@@ -95,6 +95,16 @@ func (f *Feedwire) Run(args ...string) (stdout, stderr string, code int) {
 	return out.String(), log.String(), command.ProcessState.ExitCode()
 }
 
+// MustRun is Run for a command that must succeed.
+func (f *Feedwire) MustRun(args ...string) (stdout string) {
+	f.t.Helper()
+	stdout, stderr, code := f.Run(args...)
+	if code != 0 {
+		f.t.Fatalf("feedwire %s: exit %d: %s", args, code, stderr)
+	}
+	return stdout
+}
+
 // Launch starts serve and does not wait for it.
 func (f *Feedwire) Launch() {
 	f.t.Helper()

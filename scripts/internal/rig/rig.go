@@ -108,6 +108,13 @@ func Main(parts ...func(T)) {
 	}
 }
 
+// Part runs a part of a program, and cleans up after it at once.
+func Part(t T, part func(T)) {
+	if !runPart(t.Context(), part) {
+		t.Fatalf("stopped")
+	}
+}
+
 func runPart(ctx context.Context, part func(T)) (passed bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	p := &program{ctx: ctx}
