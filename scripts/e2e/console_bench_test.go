@@ -33,6 +33,9 @@ func serveFeeds(b *testing.B, feeds int) *rig.Feedwire {
 	return feedwire
 }
 
+// afterAChange marks a page that is asked for while the index of feeds is out of date.
+const afterAChange = "#changed"
+
 // BenchmarkConsolePages asks for each page among 1,000 and among 100,000 feeds in turn, and compares the medians.
 func BenchmarkConsolePages(b *testing.B) {
 	systems := []*rig.Feedwire{serveFeeds(b, 1000), serveFeeds(b, 100_000)}
@@ -40,11 +43,15 @@ func BenchmarkConsolePages(b *testing.B) {
 		"/", "/feeds", "/feeds?after=blog-000900", "/feeds?health=failing", "/feeds?health=paused", "/feeds?project=group-3",
 		"/feeds?q=blog-000777", "/feeds?q=nowhere", "/feeds?q=nowhere&project=group-3", "/feeds?q=zq",
 		"/feeds/blog-000001", "/new/automation", "/automations", "/accounts", "/outputs", "/posts", "/journal",
+		"/feeds" + afterAChange, "/feeds?q=nowhere" + afterAChange,
 	} {
 		b.Run("GET "+path, func(b *testing.B) {
 			times := make([][]float64, len(systems))
 			for b.Loop() {
 				for i, feedwire := range systems {
+					if strings.HasSuffix(path, afterAChange) {
+						feedwire.Put("/feeds/changed?check=false", `{"url": "http://127.0.0.1:1/", "paused": true}`)
+					}
 					start := time.Now()
 					resp := getSignedIn(b.Context(), b, feedwire.URL+path)
 					_, err := io.Copy(io.Discard, resp.Body)

@@ -25,15 +25,15 @@ func newServer(token, key string) *echo.Echo {
 	return e
 }
 
-func send(ctx context.Context, e *echo.Echo, method, path, from string, header http.Header) *httptest.ResponseRecorder {
+func send(ctx context.Context, e *echo.Echo, method, path string, header http.Header) *httptest.ResponseRecorder {
 	request, answer := httptest.NewRequestWithContext(ctx, method, path, nil), httptest.NewRecorder()
-	request.RemoteAddr, request.Header = from+":1234", header
+	request.Header = header
 	e.ServeHTTP(answer, request)
 	return answer
 }
 
 func signIn(t *testing.T, e *echo.Echo) string {
-	cookie, _, _ := strings.Cut(send(t.Context(), e, http.MethodGet, "/login?token="+token, "192.0.2.1", nil).Header().Get("Set-Cookie"), ";")
+	cookie, _, _ := strings.Cut(send(t.Context(), e, http.MethodGet, "/login?token="+token, nil).Header().Get("Set-Cookie"), ";")
 	if cookie == "" || strings.Contains(cookie, token) {
 		t.Fatalf("the cookie is %q", cookie)
 	}
@@ -43,7 +43,7 @@ func signIn(t *testing.T, e *echo.Echo) string {
 func TestASessionHoldsWhereTokenAndKeyAreTheSame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		session := http.Header{"Cookie": {signIn(t, newServer(token, "key"))}}
-		status := func(e *echo.Echo) int { return send(t.Context(), e, http.MethodGet, "/", "192.0.2.1", session).Code }
+		status := func(e *echo.Echo) int { return send(t.Context(), e, http.MethodGet, "/", session).Code }
 		twin := newServer(token, "key")
 		if got := [3]int{status(twin), status(newServer("another", "key")), status(newServer(token, "another"))}; got != [3]int{200, 401, 401} {
 			t.Errorf("a twin, another token and another key answer %v", got)
@@ -69,7 +69,7 @@ func TestACookieChangesNothingFromAnotherSite(t *testing.T) {
 		{http.Header{"Cookie": {cookie}, "Origin": {"null"}, "Authorization": {"Bearer guess"}}, 403},
 		{http.Header{"Authorization": {"bearer " + token}, "Sec-Fetch-Site": {"cross-site"}}, 200},
 	} {
-		if got := send(t.Context(), e, http.MethodPost, "/", "192.0.2.1", c.header).Code; got != c.want {
+		if got := send(t.Context(), e, http.MethodPost, "/", c.header).Code; got != c.want {
 			t.Errorf("%v gets %d, want %d", c.header, got, c.want)
 		}
 	}
@@ -82,15 +82,15 @@ func TestGuessingIsSlowAndLocksNobodyOut(t *testing.T) {
 		var guessing sync.WaitGroup
 		for range 55 {
 			guessing.Go(func() {
-				send(t.Context(), e, http.MethodGet, "/", "192.0.2.1", http.Header{"Authorization": {"Bearer guess"}})
+				send(t.Context(), e, http.MethodGet, "/", http.Header{"Authorization": {"Bearer guess"}})
 			})
-			guessing.Go(func() { send(t.Context(), e, http.MethodGet, "/login?token=guess", "192.0.2.1", nil) })
+			guessing.Go(func() { send(t.Context(), e, http.MethodGet, "/login?token=guess", nil) })
 		}
 		synctest.Wait()
-		if got := send(t.Context(), e, http.MethodGet, "/", "192.0.2.1", http.Header{"Cookie": {cookie}}).Code; got != http.StatusOK || time.Since(start) > 0 {
+		if got := send(t.Context(), e, http.MethodGet, "/", http.Header{"Cookie": {cookie}}).Code; got != http.StatusOK || time.Since(start) > 0 {
 			t.Errorf("a session got %d after %s", got, time.Since(start))
 		}
-		if got := send(t.Context(), e, http.MethodGet, "/", "192.0.2.1", http.Header{"Authorization": {"Bearer " + token}}).Code; got != http.StatusOK {
+		if got := send(t.Context(), e, http.MethodGet, "/", http.Header{"Authorization": {"Bearer " + token}}).Code; got != http.StatusOK {
 			t.Errorf("the token got %d from the guesser's address", got)
 		}
 		guessing.Wait()
