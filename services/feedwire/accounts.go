@@ -70,9 +70,8 @@ func accountTypesCommand() *cobra.Command {
 }
 
 func testAccountCommand() *cobra.Command {
-	return withJSON(&cobra.Command{
+	return takesID(catalog.KindAccounts, &cobra.Command{
 		Use: "test ID", Short: "Check an account's credentials, without posting", Example: "  feedwire accounts test toots",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: firstThen(byAccount.complete, cobra.NoFileCompletions),
 		RunE: func(command *cobra.Command, args []string) error {
 			var test api.AccountTest
 			out, _, err := answered(command, http.MethodPost, pathOf(catalog.KindAccounts, args[0])+"/test", nil, &test)

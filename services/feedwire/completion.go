@@ -29,6 +29,12 @@ func idsAt(path string) cobra.CompletionFunc {
 
 func idsOf(kind catalog.Kind) cobra.CompletionFunc { return idsAt("/" + string(kind)) }
 
+// takesID is for a command whose only argument is an entry's id.
+func takesID(kind catalog.Kind, command *cobra.Command) *cobra.Command {
+	command.Args, command.ValidArgsFunction = cobra.ExactArgs(1), firstThen(idsOf(kind), cobra.NoFileCompletions)
+	return withJSON(command)
+}
+
 func oneOf[T ~string](choices ...T) cobra.CompletionFunc {
 	words := make([]string, len(choices))
 	for i, choice := range choices {
@@ -59,7 +65,7 @@ func keysOf(kind catalog.Kind) cobra.CompletionFunc {
 			return words, cobra.ShellCompDirectiveNoFileComp
 		}
 		schema.Walk(fields, func(path string, _ *schema.Schema) {
-			if field, _ := schema.Find(fields, path); field != nil && field.Properties == nil {
+			if field, _ := schema.Find(fields, path); field != nil && field.Description != "" && strings.HasPrefix(path, begun) {
 				words = append(words, cobra.CompletionWithDesc(path+"=", field.Description))
 			}
 		})

@@ -42,7 +42,7 @@ func describeKeys(kind catalog.Kind) string {
 	slices.SortFunc(rows, slices.Compare)
 	var keys strings.Builder
 	_ = terminal.Table(&keys, rows)
-	return assign.Help + "\n\nKeys:\n" + keys.String() + said(kind == catalog.KindAccounts, "  and the network's own, which feedwire accounts types lists\n")
+	return assign.Help + "\n\nKeys:\n" + keys.String()
 }
 
 // editFields applies --file, and then the assignments.

@@ -53,9 +53,8 @@ func init() {
 }
 
 func feedItemsCommand() *cobra.Command {
-	return withJSON(&cobra.Command{
+	return takesID(catalog.KindFeeds, &cobra.Command{
 		Use: "items ID", Short: "List a feed's items, with what happened to each", Example: "  feedwire feeds items blog",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: firstThen(byFeed.complete, cobra.NoFileCompletions),
 		RunE: func(command *cobra.Command, args []string) error {
 			var found admin.FeedItems
 			out, _, err := answered(command, http.MethodGet, pathOf(catalog.KindFeeds, args[0])+"/items", nil, &found)

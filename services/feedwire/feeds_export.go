@@ -3,8 +3,8 @@ package main
 import (
 	"io"
 	"net/http"
+	"os"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/feedwire/feedwire/services/console/api"
@@ -39,7 +39,7 @@ func exportCommand() *cobra.Command {
 			_, err = io.WriteString(command.OutOrStdout(), terminal.Lines(string(list), ""))
 			return err
 		}
-		return renameio.WriteFile(args[0], list, 0o644)
+		return os.WriteFile(args[0], list, 0o644)
 	}
 	return command
 }
