@@ -4,9 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strconv"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/feedwire/feedwire/shared/bus"
@@ -17,11 +15,6 @@ import (
 type StreamedEvent struct {
 	Sequence uint64
 	JSON     []byte
-}
-
-// isTrueEvent tells the relay's messages from what a reader of ITEMS has smuggled in.
-func isTrueEvent(header nats.Header, sequence uint64) bool {
-	return header.Get("Feedwire-Sequence") == strconv.FormatUint(sequence, 10)
 }
 
 // LatestEvents returns up to count of the last events, newest first, and the sequence that they end at.
@@ -43,7 +36,7 @@ func (a *Admin) LatestEvents(ctx context.Context, count int) (events []event.Eve
 			return nil, 0, err
 		}
 		var e event.Event
-		if isTrueEvent(msg.Header, msg.Sequence) && json.Unmarshal(msg.Data, &e) == nil {
+		if bus.IsEvent(msg.Header, msg.Sequence) && json.Unmarshal(msg.Data, &e) == nil {
 			events = append(events, e)
 		}
 	}
@@ -68,7 +61,7 @@ func (a *Admin) FollowEvents(ctx context.Context, feedID string, after uint64) (
 	}
 	events := make(chan StreamedEvent)
 	consuming, err := consumer.Consume(func(msg jetstream.Msg) {
-		if meta, err := msg.Metadata(); err == nil && isTrueEvent(msg.Headers(), meta.Sequence.Stream) {
+		if meta, err := msg.Metadata(); err == nil && bus.IsEvent(msg.Headers(), meta.Sequence.Stream) {
 			select {
 			case events <- StreamedEvent{meta.Sequence.Stream, msg.Data()}:
 			case <-ctx.Done():
