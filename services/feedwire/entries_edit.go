@@ -42,7 +42,7 @@ func describeKeys(kind catalog.Kind) string {
 	slices.SortFunc(rows, slices.Compare)
 	var keys strings.Builder
 	_ = terminal.Table(&keys, rows)
-	return assign.Help + "\n\nKeys:\n" + keys.String()
+	return assign.Help + "\n\nKeys:\n" + keys.String() + said(kind == catalog.KindAccounts, "\nfeedwire accounts types explains each network's keys.")
 }
 
 // editFields applies --file, and then the assignments.

@@ -55,9 +55,6 @@ func Entry(kind catalog.Kind, accountTypes []catalog.AccountType) *Schema {
 	return s
 }
 
-// networkSetting stands for a key whose meaning depends on the account's type.
-const networkSetting = "A setting of the network; see feedwire accounts types"
-
 // addAccountSettings puts every network's settings beside the other fields, as they are written.
 func addAccountSettings(s *Schema, accountTypes []catalog.AccountType) {
 	const catchAll = "Settings"
@@ -67,7 +64,11 @@ func addAccountSettings(s *Schema, accountTypes []catalog.AccountType) {
 	for _, t := range accountTypes {
 		s.Properties["type"].Enum = append(s.Properties["type"].Enum, t.Type)
 		for _, field := range t.Fields {
-			s.Properties[field.Name] = &Schema{Type: "string", Description: networkSetting}
+			if shared := s.Properties[field.Name]; shared != nil {
+				shared.Description += ", " + t.Type
+			} else {
+				s.Properties[field.Name] = &Schema{Type: "string", Description: "For " + t.Type}
+			}
 		}
 	}
 }
