@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,13 +28,16 @@ type DB struct {
 
 // Open opens or creates the database in dir.
 func Open(dir string) (*DB, error) {
+	if err := removeUnborn(dir); err != nil {
+		return nil, err
+	}
 	opened, err := badger.Open(badger.DefaultOptions(dir).
 		WithLogger(badgerLog{}).
 		// Unsynced, a power cut can leave a hole below a position that survived.
 		WithSyncWrites(true).
 		WithDetectConflicts(false).
 		WithMetricsEnabled(false).
-		WithMemTableSize(16 << 20).
+		WithMemTableSize(8 << 20).
 		WithNumMemtables(2).
 		WithNumCompactors(2).
 		WithValueLogFileSize(64 << 20).
@@ -44,6 +50,20 @@ func Open(dir string) (*DB, error) {
 	db := &DB{badger: opened, closing: make(chan struct{})}
 	db.collector.Go(db.collect)
 	return db, nil
+}
+
+// removeUnborn deletes the empty files that a kill leaves while Badger is creating
+// or deleting one. They hold nothing, but Badger refuses to open beside them.
+func removeUnborn(dir string) error {
+	entries, _ := os.ReadDir(dir) // Badger reports a folder that cannot be read.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Size() == 0 && slices.Contains([]string{".mem", ".vlog"}, filepath.Ext(entry.Name())) {
+			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Close closes the database. Its shards must have stopped.
