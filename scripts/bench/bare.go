@@ -30,7 +30,7 @@ func startBare(t rig.T, o *origin) system {
 		_ = orders.Close()
 		_ = command.Wait()
 	})
-	return system{name: "bare client", pids: []int{command.Process.Pid}, refresh: func() { fmt.Fprintln(orders, strings.Join(o.urls(), " ")) }}
+	return system{name: "bare client", feeds: *feedCount, pids: []int{command.Process.Pid}, refresh: func() { fmt.Fprintln(orders, strings.Join(o.urls(), " ")) }}
 }
 
 // bareClient fetches the URLs of each line of its input.

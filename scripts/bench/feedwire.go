@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/feedwire/feedwire/scripts/internal/rig"
@@ -18,11 +19,21 @@ automations: [{id: all, feeds: ["*"], accounts: [hook]}]
 feeds:
 `, o.hookURL, rig.Secret)
 	for i, url := range o.urls() {
-		fmt.Fprintf(&config, "  - {id: f%d, url: %q}\n", i, url)
+		fmt.Fprintf(&config, "  - {id: f%d, url: %q, project: p%d}\n", i, url, i%projectCount())
 	}
 	feedwire := rig.New(t, config.String())
 	feedwire.Env = append(feedwire.Env, o.env...)
 	return feedwire
+}
+
+// projectCount splits many feeds into projects of at most 50,000, each spread over the whole store.
+func projectCount() int { return (*feedCount + 49_999) / 50_000 }
+
+// oneProject is s checking only its first project.
+func oneProject(s system, feedwire *rig.Feedwire) system {
+	s.feeds = (*feedCount + projectCount() - 1) / projectCount()
+	s.refresh = func() { feedwire.Call(http.MethodPost, "/projects/p0/sync?wait=true", "", nil) }
+	return s
 }
 
 func feedwireSystem(t rig.T, feedwire *rig.Feedwire) system {
@@ -30,7 +41,7 @@ func feedwireSystem(t rig.T, feedwire *rig.Feedwire) system {
 		feedwire.Start()
 	}
 	return system{
-		name: "feedwire", pids: []int{feedwire.PID()}, delivers: true,
+		name: "feedwire", feeds: *feedCount, pids: []int{feedwire.PID()}, delivers: true,
 		disk: func() int64 { return diskOf(feedwire.Data) },
 		refresh: func() {
 			if result := feedwire.Sync(); result.Feeds != *feedCount || result.Failed > 0 {

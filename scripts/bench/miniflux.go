@@ -83,7 +83,7 @@ func startMiniflux(t rig.T, o *origin) system {
 	db.query("update feeds set ignore_entry_updates = true")
 
 	return system{
-		name: "Miniflux", pids: []int{server.Process.Pid, db.main.Process.Pid}, delivers: true,
+		name: "Miniflux", feeds: *feedCount, pids: []int{server.Process.Pid, db.main.Process.Pid}, delivers: true,
 		prepare: func() {
 			// Not before the first fetch, of which feedwire too sends nothing.
 			db.query(fmt.Sprintf("update integrations set webhook_enabled = exists (select from entries), webhook_url = '%s', webhook_secret = 'bench'", o.hookURL))

@@ -14,6 +14,7 @@ type system struct {
 	name     string
 	pids     []int
 	delivers bool
+	feeds    int    // How many a refresh checks.
 	prepare  func() // Before each round, and not counted.
 	refresh  func() // Checks every feed. It may return before that is done.
 	disk     func() int64
@@ -38,9 +39,9 @@ func (r round) run(t rig.T, o *origin, s system) time.Duration {
 		o.rebuild(r.added)
 		answered = &o.fetched
 	}
-	wantAnswered, wantDelivered := answered.Load()+int64(*feedCount), o.delivered.Load()
+	wantAnswered, wantDelivered := answered.Load()+int64(s.feeds), o.delivered.Load()
 	if s.delivers {
-		wantDelivered += int64(r.added * *feedCount)
+		wantDelivered += int64(r.added * s.feeds)
 	}
 	if s.prepare != nil {
 		s.prepare()
@@ -94,7 +95,7 @@ func rounds(t rig.T) {
 		for range times {
 			for i, s := range systems {
 				used[i] += r.run(t, origins[i], s)
-				rates[i] = float64(times**feedCount) / used[i].Seconds()
+				rates[i] = float64(times*s.feeds) / used[i].Seconds()
 				if r == firstFetch && s.disk != nil {
 					disks[i] = mebibytes(s.disk())
 				}

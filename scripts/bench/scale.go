@@ -25,13 +25,16 @@ func scale(t rig.T) {
 	}
 	measure := func(r round, s system) {
 		used := r.run(t, o, s)
-		fmt.Printf("%-28s %v of CPU a feed; %s\n", r.name, (used / time.Duration(*feedCount)).Round(time.Microsecond), memory())
+		fmt.Printf("%-28s %v of CPU a feed; %s\n", r.name, (used / time.Duration(s.feeds)).Round(time.Microsecond), memory())
 	}
 
 	measure(firstFetch, start("Ready, with a new file"))
 	feedwire.Stop()
 	s := start("Ready, after a restart")
 	for _, r := range allRounds[1:] {
+		if r.rebuild {
+			s = oneProject(s, feedwire)
+		}
 		measure(r, s)
 	}
 	before := cpuOf(s.pids...)

@@ -149,9 +149,6 @@ func (w *walk) furnish() map[string][]string {
 		server := accountstest.Start(w.t, kind)
 		settings := map[string]string{"type": server.Type}
 		maps.Copy(settings, server.Settings)
-		if kind == "webhook" {
-			settings["url"] += "?v=1" // Its address counts as a secret only with a query or a login.
-		}
 		body, _ := json.Marshal(settings)
 		w.must(http.MethodPut, "/accounts/"+kind, string(body))
 		servers, ids["posts"] = append(servers, server), append(ids["posts"], kind+".1")

@@ -24,7 +24,7 @@ func Read(ctx context.Context, stream jetstream.Stream, after uint64, subjects .
 	if err != nil {
 		return Reader{}, err
 	}
-	messages, err := consumer.Messages(jetstream.PullMaxBytes(8<<20), PullHeartbeat)
+	messages, err := consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(1024, 8<<20), PullHeartbeat)
 	if err != nil {
 		return Reader{}, err
 	}

@@ -134,7 +134,7 @@ func (a *Account) redacted(rules Rules) (Entry, []string) {
 	for _, field := range rules.fieldsOf(a.Type) {
 		switch value := a.Settings[field.Name]; {
 		case value == "":
-		case field.Secret || field.Name == "url" && strings.ContainsAny(value, "@?"):
+		case field.Secret || field.Name == "url" && (strings.ContainsAny(value, "@?") || carriesToken(value)):
 			secrets = append(secrets, field.Name)
 		default:
 			shown.Settings[field.Name] = value

@@ -75,6 +75,7 @@ func TestASecretIsKeptOnlyForItsOwnServer(t *testing.T) {
 		{`{"type": "chat", "url": "https://chat.example/b", "room": 5}`, "hush"},
 		{`{"type": "chat", "url": "https://chat.example/b", "token": ""}`, ""},
 		{`{"type": "chat", "url": "https://chat.example/?key=hush", "token": "hush"}`, "hush"},
+		{`{"type": "chat", "url": "https://chat.example/hush/3f2b8c1e-7a4d-4e0b-9c55-1d2e3f4a5b6c"}`, "hush"},
 		{`{"type": "chat", "url": "https://elsewhere.example/"}`, ""},
 	} {
 		if err := put(t, c, catalog.KindAccounts, "c", step.body); err != nil {

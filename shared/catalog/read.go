@@ -10,12 +10,14 @@ import (
 
 // collection is the entries of one kind.
 type collection struct {
-	byID   map[string]Entry
-	sorted []string // Nil when an addition or removal has outdated it; never changed in place.
+	byID    map[string]Entry
+	changes uint64
+	sorted  []string // Nil when an addition or removal has outdated it; never changed in place.
 }
 
 func (c *collection) set(id string, entry Entry) (old Entry) {
 	old = c.byID[id]
+	c.changes++
 	if old == nil || entry == nil {
 		c.sorted = nil
 	}
@@ -87,6 +89,13 @@ func (c *Catalog) Count(kind Kind) int {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return len(c.entries[kind].byID)
+}
+
+// Changes grows with each change to a kind's entries.
+func (c *Catalog) Changes(kind Kind) uint64 {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.entries[kind].changes
 }
 
 // After yields a kind's entries whose ids sort after id, in order.

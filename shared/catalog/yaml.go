@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,15 +14,19 @@ import (
 
 // readYAML returns the top-level mapping of a document, or nil if it is empty.
 func readYAML(in io.Reader) (*yaml.Node, error) {
+	text, err := io.ReadAll(in)
+	if err != nil {
+		return nil, err
+	}
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(in); ; {
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		switch {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, syntaxError(text, err)
 		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 		case root != nil:
 			return nil, fmt.Errorf("line %d: a second document starts here; remove the ---", document.Line)
@@ -31,6 +36,25 @@ func readYAML(in io.Reader) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+// pastedFaults are what copying from a page leaves, and the parser describes badly.
+var pastedFaults = []struct {
+	pattern *regexp.Regexp
+	cure    string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the ``` lines around the text"},
+	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)(^ *|[:-])\x{a0}`), "there is a no-break space where a plain one belongs"},
+}
+
+func syntaxError(text []byte, err error) error {
+	for _, fault := range pastedFaults {
+		if at := fault.pattern.FindIndex(text); at != nil {
+			return fmt.Errorf("line %d: %s (%w)", 1+bytes.Count(text[:at[0]], []byte("\n")), fault.cure, err)
+		}
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 }
 
 var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)

@@ -12,7 +12,7 @@ import (
 // blockSize is how many feeds a search reads or passes over together.
 const blockSize = 32
 
-// feedIndex lists the feeds as of one revision of the catalog, so that finding
+// feedIndex lists the feeds as they were at one time, so that finding
 // a page of them takes no longer among many than among few. Lists are in order of id.
 type feedIndex struct {
 	revision  uint64
@@ -37,7 +37,7 @@ type Project struct {
 func (w *Workbench) feedIndex() *feedIndex {
 	w.index.Lock()
 	defer w.index.Unlock()
-	if revision := w.Catalog.Revision(); w.index.latest == nil || w.index.latest.revision != revision {
+	if revision := w.Catalog.Changes(catalog.KindFeeds); w.index.latest == nil || w.index.latest.revision != revision {
 		w.index.latest = newFeedIndex(w.Catalog.After(catalog.KindFeeds, ""))
 		w.index.latest.revision = revision
 	}

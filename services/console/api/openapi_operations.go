@@ -86,7 +86,6 @@ func feedOperations() []operation {
 	return []operation{
 		{"POST /feeds", "addFeed", "Check and add a feed, choosing its id if it has none", nil, asJSON(ref("Feed")), okOrCreated("Feed")},
 		{"POST /check", "checkFeed", "Run the feed check, and save nothing", nil, asJSON(ref("Feed")), ok(ref("FeedReport"))},
-		{"GET /feed-search", "findFeeds", "List feeds in brief", feedSearch, nil, ok(pageOf("FoundFeed"))},
 		{"GET /feeds/{id}/items", "listFeedItems", "List a feed's items, with what happened to each", nil, nil, ok(ref("FeedItems"))},
 		{"POST /feeds/{id}/resubscribe", "resubscribeFeed", "Ask the feed's hub for a subscription again", nil, nil, ok(ref("Feed"))},
 		{"GET /projects", "listProjects", "List the projects that have feeds", nil, nil, ok(pageOf("Project"))},

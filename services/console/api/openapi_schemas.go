@@ -43,7 +43,7 @@ func components(accountTypes []catalog.AccountType) map[string]*schema.Schema {
 	all := map[string]*schema.Schema{
 		"Problem": schema.Of[Problem](), "Status": schema.Of[Status](), "ReaderURL": schema.Of[ReaderURL](),
 		"SyncStarted": schema.Of[SyncStarted](), "SyncResult": schema.Of[calls.SyncResult](), "ImportResult": schema.Of[admin.ImportResult](),
-		"FeedStatus": schema.Of[admin.FeedStatus](), "FoundFeed": schema.Of[admin.FoundFeed](), "FeedItems": schema.Of[admin.FeedItems](),
+		"FeedStatus": schema.Of[admin.FeedStatus](), "FeedItems": schema.Of[admin.FeedItems](),
 		"FeedReport": schema.Of[feed.Report](), "Project": schema.Of[admin.Project](), "Event": schema.Of[event.Event](),
 		"AccountStatus": schema.Of[calls.AccountStatus](), "AccountType": schema.Of[catalog.AccountType](), "AccountTest": schema.Of[AccountTest](),
 		"OutputStatus": schema.Of[calls.OutputStatus](), "OutputItem": schema.Of[calls.OutputItem](),
@@ -52,7 +52,6 @@ func components(accountTypes []catalog.AccountType) map[string]*schema.Schema {
 	for _, name := range []string{"last_check", "last_success", "next_check"} {
 		all["FeedStatus"].Properties[name] = schema.Of[*time.Time]() // As its MarshalJSON writes them.
 	}
-	all["FoundFeed"].Properties["status"] = ref("FeedStatus")
 
 	for _, kind := range append([]catalog.Kind{catalog.KindSettings}, catalog.Listed...) {
 		name, entry, shown := schemaName(kind), schema.Entry(kind, accountTypes), schema.Of[shownFields]().Properties

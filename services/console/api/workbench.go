@@ -17,7 +17,6 @@ func MountWorkbench(g *echo.Group, w *admin.Workbench) {
 	h := workbench{w}
 	g.POST("/check", answer(h.check))
 	g.POST("/feeds", h.addFeed)
-	g.GET("/feed-search", paged(h.findFeeds))
 	g.GET("/feeds/:id/items", answer(h.feedItems))
 	g.GET("/projects", answer(h.projects))
 	g.POST("/preview", paged(h.previewDraft))
@@ -52,10 +51,6 @@ func (h workbench) addFeed(c echo.Context) error {
 		return c.JSON(http.StatusCreated, h.Catalog.Show(f))
 	}
 	return c.JSON(http.StatusOK, h.Catalog.Show(f))
-}
-
-func (h workbench) findFeeds(c echo.Context, limit int) (any, error) {
-	return h.FindFeeds(c.Request().Context(), FeedQuery(c, limit))
 }
 
 // FeedQuery reads a search for feeds from a request's query.

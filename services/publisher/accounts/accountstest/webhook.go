@@ -9,10 +9,11 @@ import (
 
 func serveWebhook(s *Server) {
 	key := []byte(Secret + Secret)
-	s.Settings = map[string]string{"url": s.URL + "/hook/" + Secret, "secret": "whsec_" + base64.StdEncoding.EncodeToString(key)}
+	const path = "/hook/6f1c2a9e-4b7d-4e35-9a08-c3d5e7f90b12/" + Secret // As hosted receivers make theirs.
+	s.Settings = map[string]string{"url": s.URL + path, "secret": "whsec_" + base64.StdEncoding.EncodeToString(key)}
 	s.limited = reply{status: http.StatusTooManyRequests}.retryAfter
 	verifier, _ := standardwebhooks.NewWebhookRaw(key)
-	s.routePost("POST /hook/"+Secret, func(r request) reply {
+	s.routePost("POST "+path, func(r request) reply {
 		if s.has(BadCredentials) {
 			return reply{status: http.StatusGone, body: r.URL.Path + " is switched off"}
 		}
