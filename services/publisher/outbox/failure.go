@@ -64,17 +64,19 @@ func (s Step) fail(p *post, job Job, err error) {
 		s.saveStanding(a)
 		s.wait(p, err.Error())
 	case retry != nil:
-		s.retryLater(p, err, retry.After)
+		s.retryLater(p, job, err, retry.After)
 	case unknown != nil:
-		s.retryLater(p, err, unknown.After)
+		s.retryLater(p, job, err, unknown.After)
 	default:
-		s.retryLater(p, err, 0)
+		s.retryLater(p, job, err, 0)
 	}
 }
 
-func (s Step) retryLater(p *post, err error, after time.Duration) {
+func (s Step) retryLater(p *post, job Job, err error, after time.Duration) {
 	p.Attempts++
-	p.FirstTry, p.LastTry = cmp.Or(p.FirstTry, s.now), s.now
+	p.FirstTry = cmp.Or(p.FirstTry, s.now)
+	// An account that was mended by a clock ahead of ours has now had its try.
+	p.LastTry = latest(s.now, job.Account.Updated, s.accountOf(p.Account).Resumed)
 	if p.Attempts >= minAttempts && s.now.Sub(p.FirstTry) >= retryFor {
 		s.giveUp(p, fmt.Sprintf("gave up after %d attempts: %v", p.Attempts, err))
 		return

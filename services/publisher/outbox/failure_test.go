@@ -73,7 +73,7 @@ func TestARateLimitHoldsTheAccountForAsLongAsItSays(t *testing.T) {
 
 func TestRejectedCredentialsPauseTheAccountAndKeepItsQueue(t *testing.T) {
 	for _, mend := range []func(*world){
-		func(w *world) { w.changeAccount("toots", func(*catalog.Account) {}) },
+		func(w *world) { w.changeToots(func(*catalog.Account) {}) },
 		func(w *world) { w.step(func(s Step) { s.Resume("toots") }) },
 	} {
 		w := newWorld(t, "")
@@ -129,4 +129,18 @@ func TestFailedAndUnsurePostsHoldUpNothingAndCanBeRetriedOrDiscarded(t *testing.
 			t.Errorf("status = %+v", status)
 		}
 	})
+}
+
+func TestAnAccountSavedByAClockThatIsAheadStillBacksOff(t *testing.T) {
+	w, tries := newWorld(t, ""), 0
+	w.changeToots(func(a *catalog.Account) { a.Updated = w.now.Add(time.Hour) })
+	w.answer = func(Job, event.Event) error {
+		if tries++; tries > 3 {
+			t.Fatal("it is retried without a pause")
+		}
+		return &network.RetryError{Err: errNo}
+	}
+	w.check(event.New, "A")
+	w.wait(4 * time.Second)
+	w.expectPost("A", calls.Waiting, "no")
 }

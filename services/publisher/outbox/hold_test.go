@@ -43,7 +43,7 @@ func TestABurstArrivesWholeAndInOrder(t *testing.T) {
 
 func TestSpacingPacesPostsButNotEdits(t *testing.T) {
 	w := newWorld(t, `"feeds": ["blog", "mirror"]`)
-	w.changeAccount("toots", func(a *catalog.Account) { a.Spacing = catalog.Duration(5 * time.Minute) })
+	w.changeToots(func(a *catalog.Account) { a.Spacing = catalog.Duration(5 * time.Minute) })
 	w.check(event.New, "A", "B")
 	w.take(w.changes("mirror", event.New, w.item("C")))
 	w.check(event.Updated, "A 2")
@@ -60,11 +60,11 @@ func TestSpacingPacesPostsButNotEdits(t *testing.T) {
 
 func TestDisablingAndEnabling(t *testing.T) {
 	w := newWorld(t, "")
-	w.changeAccount("toots", func(a *catalog.Account) { a.Disabled = true })
+	w.changeToots(func(a *catalog.Account) { a.Disabled = true })
 	w.check(event.New, "Queued")
 	w.automate(`"disabled": true`)
 	w.check(event.New, "Ignored")
-	w.changeAccount("toots", func(a *catalog.Account) { a.Disabled = false })
+	w.changeToots(func(a *catalog.Account) { a.Disabled = false })
 	w.quietCheck()
 	w.wait(day)
 	w.expect()

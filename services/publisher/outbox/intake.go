@@ -145,7 +145,12 @@ func (s Step) imports(to destination, changes *bus.Changes, events []*incoming) 
 			items = append(items, e.Data.Item)
 		}
 	}
-	earliest := to.automation.Created.Add(-to.automation.Import.D())
+	// A feed can join long after the automation was made, by a change to either.
+	joined := to.automation.Updated
+	if f := s.Catalog.Feed(to.Feed); f != nil {
+		joined = latest(joined, f.Updated)
+	}
+	earliest := joined.Add(-to.automation.Import.D())
 	for _, item := range items {
 		id := derivedID(to.automation.Need(), item.ID)
 		e := &incoming{Event: event.Make(id, event.New, changes.Checked, event.Data{Feed: changes.Feed, Via: changes.Via, Item: item}), exempt: true}

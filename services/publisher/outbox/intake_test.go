@@ -101,3 +101,19 @@ func TestAWebhookGetsEverySelectedEventAsItIs(t *testing.T) {
 	w.check(event.Deleted, "Tagged", "Plain")
 	w.expect("hook new Tagged", "hook deleted Tagged")
 }
+
+func TestAFeedThatJoinsLaterImportsOnlyTheWindow(t *testing.T) {
+	for name, join := range map[string]func(*world){
+		"the feed is saved":        func(w *world) { w.feedsSaved = map[string]time.Time{"blog": w.now} },
+		"the automation is edited": func(w *world) { w.automate(`"import": "7d"`) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, `"import": "7d"`)
+			w.wait(300 * day)
+			join(w)
+			w.wait(3 * day) // Our downtime takes nothing from the window.
+			w.whole(w.dated("Recent", 9*day), w.dated("Old", 100*day))
+			w.expect("post Recent")
+		})
+	}
+}

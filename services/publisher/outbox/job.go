@@ -159,7 +159,7 @@ func (s Step) conclude(p *post, job Job) {
 		s.remove(p)
 	case p.Deleted:
 		s.withdraw(p)
-	case p.Version != job.version:
+	case p.Version != job.version && s.editsUpdated(p):
 		s.queue(p, Edit)
 	default:
 		p.State, p.Reason, p.NextTry = calls.Posted, "", time.Time{}

@@ -101,6 +101,10 @@ func (s Step) laneOf(r route) *lane {
 	return l
 }
 
+func (s Step) isSending(p *post) bool {
+	return p.State == calls.Waiting && !p.Held && s.laneOf(p.route).sending == p.number
+}
+
 // enter and leave keep the queues and counts equal to the stored index.
 func (s Step) enter(number uint64, state calls.PostState, place placement) {
 	s.accountOf(place.Account).counts[state]++
@@ -212,6 +216,9 @@ func (s Step) head(l *lane, config *catalog.Account) *post {
 			return nil
 		}
 		switch automation := s.Catalog.Automation(p.Automation); {
+		// It was deleted during an attempt that a crash cut short.
+		case p.Deleted && p.Action == Create && !s.removesDeleted(p):
+			s.withdraw(p)
 		case automation == nil && !p.Forced && p.Unsettled == nil:
 			s.settle(p, calls.Skipped, "its automation was removed")
 		case automation != nil && automation.Disabled && !p.Forced && p.Unsettled == nil:

@@ -53,7 +53,7 @@ func (s Step) operate(id string, states []calls.PostState, act func(*post)) (cal
 		return calls.Post{}, &bus.RefusalError{Reason: fmt.Sprintf("post %q does not exist", id), NotFound: true}
 	case !slices.Contains(states, p.State):
 		return calls.Post{}, &bus.RefusalError{Reason: fmt.Sprintf("post %s is %s", id, p.State)}
-	case p.State == calls.Waiting && !p.Held && s.laneOf(p.route).sending == p.number:
+	case s.isSending(p):
 		return calls.Post{}, &bus.RefusalError{Reason: fmt.Sprintf("post %s is being sent", id)}
 	}
 	act(p)

@@ -130,6 +130,8 @@ func (o *Outbox) NextWake() time.Time {
 	return agenda.Earliest(o.laneAlarms.Next(), o.accountAlarms.Next(), o.holdAlarms.Next(), o.nextTrigger)
 }
 
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
 // Sending returns how many jobs are under way.
 func (o *Outbox) Sending() int { return o.sending }
 

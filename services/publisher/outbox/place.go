@@ -32,6 +32,5 @@ func accountOfKey(tx *store.Tx, key string) string {
 	case missingPrefix:
 		return ""
 	}
-	r, _ := parseRoute(name)
-	return r.Account
+	return parseRoute(name).Account
 }

@@ -73,6 +73,9 @@ type post struct {
 
 	Receipt *network.Receipt `cbor:"23,keyasint,omitempty"`
 	Shown   uint64           `cbor:"24,keyasint,omitempty"` // The fingerprint of what the network shows, if known.
+
+	// Earlier is the item's post before this one on the route. Triggers and pages make several.
+	Earlier uint64 `cbor:"25,keyasint,omitempty"`
 }
 
 type attempt struct {

@@ -23,6 +23,7 @@ func ledgerKey(r route, itemID string) string { return ledgerPrefix + r.key() + 
 
 func (s Step) enterInLedger(p *post) {
 	if !p.Stream {
+		s.tx.Load(ledgerKey(p.route, p.Item), &p.Earlier)
 		s.tx.Save(ledgerKey(p.route, p.Item), p.number)
 	}
 }
@@ -58,9 +59,13 @@ func (s Step) announce(in *admission, e *incoming, changes *bus.Changes) {
 
 // duplicates reports whether an earlier post with the same link and title stands for this event.
 func duplicates(first *post, r route, e *incoming, now time.Time) bool {
-	stands := !first.Deleted && (first.Receipt != nil || first.State == calls.Waiting || first.State == calls.Unsure)
 	// Within one feed the differ has already told its items apart.
-	return stands && now.Sub(first.Created) < sameArticleWithin && (first.Feed != r.Feed || first.Item == e.Data.Item.ID)
+	return first.stands() && now.Sub(first.Created) < sameArticleWithin && (first.Feed != r.Feed || first.Item == e.Data.Item.ID)
+}
+
+// stands reports whether a post is on the network, or may yet be, for an item that lives.
+func (p *post) stands() bool {
+	return !p.Deleted && (p.Receipt != nil || p.State == calls.Waiting || p.State == calls.Unsure)
 }
 
 // articleKey ignores how two feeds of one site commonly differ in a link.
@@ -81,50 +86,4 @@ func articleKey(r route, e *incoming) string {
 	}
 	host := strings.TrimPrefix(strings.ToLower(link.Host), "www.")
 	return articlePrefix + r.Account + "/" + derivedID(host, strings.TrimSuffix(link.Path, "/"), query.Encode(), link.Fragment, item.Title)
-}
-
-// follow applies an item's update or deletion to its post. A post that is not
-// out yet always follows its item; one that is, only if the automation says so.
-func (s Step) follow(to destination, e *incoming) {
-	p, wanted := s.postOf(to.route, e.Data.Item.ID), to.automation.Wants(e.Kind())
-	if p == nil || p.Deleted {
-		if wanted && to.automation.When == nil {
-			s.pass(to, e, "skipped", "the item has no post on this account")
-		}
-		return
-	}
-	out := p.Receipt != nil || p.Unsettled != nil
-	switch {
-	case out && !wanted:
-	case e.Kind() == event.Deleted:
-		p.Deleted = true
-		s.withdraw(p)
-	default:
-		// The post stays one of its own kind, whatever a template makes of that.
-		e = &incoming{Event: event.Make(e.ID, p.Kind, e.Time, e.Data)}
-		s.setEvent(p, e)
-		p.Version++
-		if p.Receipt != nil && p.State != calls.Waiting {
-			s.queue(p, Edit)
-		} else {
-			s.save(p)
-		}
-	}
-}
-
-// withdraw acts on the post of a deleted item, as soon as it is known whether that post exists.
-func (s Step) withdraw(p *post) {
-	automation := s.Catalog.Automation(p.Automation)
-	switch {
-	case p.State == calls.Waiting && (p.Unsettled != nil || !p.Held && s.laneOf(p.route).sending == p.number):
-		s.save(p)
-	case p.Receipt != nil && automation != nil && automation.RemoveDeleted:
-		s.queue(p, Delete)
-	case p.Receipt != nil:
-		s.settle(p, calls.Trashed, "the item was deleted; the post stays on the network")
-	case p.Unsettled != nil:
-		s.settle(p, calls.Trashed, "the item was deleted; the post may be on the network")
-	default:
-		s.settle(p, calls.Cancelled, "the item was deleted before it was posted")
-	}
 }

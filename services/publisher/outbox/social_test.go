@@ -3,7 +3,9 @@ package outbox
 import (
 	"fmt"
 	"testing"
+	"time"
 
+	"github.com/feedwire/feedwire/services/publisher/network"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/event"
@@ -102,4 +104,72 @@ func TestAPagesChangeIsANewPost(t *testing.T) {
 	change("Pricing")
 	w.expect("post Pricing", "post Pricing")
 	w.expectJournal("Pricing", "skipped", "the same article")
+}
+
+func TestADeletionStopsAPostThatIsInDoubt(t *testing.T) {
+	for name, interrupt := range map[string]func(*world){
+		"by an outage": func(w *world) {
+			w.answer = answerWith("A", &network.UnknownError{Err: errNo})
+			w.check(event.New, "A")
+			w.check(event.Deleted, "A")
+			w.answer = nil
+		},
+		"by a crash": func(w *world) {
+			w.stall = true
+			w.check(event.New, "A")
+			w.check(event.Deleted, "A")
+			w.stall = false
+			w.restart()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			// Resuming would make the post if it is missing.
+			w := newWorld(t, "")
+			interrupt(w)
+			w.wait(time.Hour)
+			w.expect()
+			w.expectPost("A", calls.Trashed, "may be on the network")
+
+			w = newWorld(t, `"remove_deleted": true`)
+			interrupt(w)
+			w.wait(time.Hour)
+			w.expect("resume A", "delete A")
+		})
+	}
+}
+
+func TestAPostThatIsNotOutFollowsItsItemWhateverEventsSays(t *testing.T) {
+	during := func(kind event.Kind, answer error) *world {
+		w := newWorld(t, `"events": ["new"], "remove_deleted": true`)
+		w.stall, w.answer = true, answerWith("A", answer)
+		w.check(event.New, "A")
+		w.check(kind, "A 2")
+		w.unstall()
+		w.answer = nil
+		w.wait(time.Hour)
+		return w
+	}
+	during(event.Deleted, &network.RetryError{Err: errNo}).expect()
+	during(event.Updated, &network.RetryError{Err: errNo}).expect("post A 2")
+	during(event.Deleted, nil).expect("post A")
+	during(event.Updated, nil).expect("post A")
+}
+
+func TestASkippedRevivalDoesNotCutThePostOffFromItsItem(t *testing.T) {
+	w := newWorld(t, `"events": ["new", "updated"]`)
+	w.check(event.New, "A")
+	w.check(event.Deleted, "A")
+	w.check(event.New, "A")
+	w.check(event.Updated, "A 2")
+	w.expect("post A", "edit A 2")
+}
+
+func TestARetitledArticleIsStillADuplicate(t *testing.T) {
+	w := newWorld(t, `"feeds": ["blog", "mirror"]`)
+	w.check(event.New, "A")
+	w.check(event.Updated, "A mended")
+	copied := w.item("A mended")
+	copied.ID = "Copy"
+	w.take(w.changes("mirror", event.New, copied))
+	w.expect("post A", "edit A mended")
 }

@@ -93,7 +93,7 @@ func (s Step) outlived(p *post) bool {
 }
 
 func (s Step) routeIsGone(key string) bool {
-	r, _ := parseRoute(key)
+	r := parseRoute(key)
 	return s.longGone(catalog.KindAutomations, r.Automation) || s.longGone(catalog.KindFeeds, r.Feed) || s.longGone(catalog.KindAccounts, r.Account)
 }
 

@@ -60,6 +60,12 @@ func timeOfDueKey(key string) (at time.Time, name string) {
 
 // track sets, moves and cancels the triggers of what one check saw.
 func (s Step) track(to destination, changes *bus.Changes, events []*incoming) {
+	if h := s.holds[to.Feed][to.route]; h != nil && len(events) > 0 {
+		s.release(h, changes.Checked)
+	}
+	if slices.Contains(changes.For, to.automation.Need()) {
+		s.rearm(to)
+	}
 	for _, item := range changes.Existing {
 		e := event.Make("", event.New, changes.Checked, event.Data{Feed: changes.Feed, Via: changes.Via, Item: item})
 		s.arm(to, s.triggerOf(to, item.ID, changes.Checked), &incoming{Event: e})
@@ -75,6 +81,22 @@ func (s Step) track(to destination, changes *bus.Changes, events []*incoming) {
 			s.follow(to, e)
 		}
 	}
+}
+
+// rearm moves a route's triggers after an edit to its automation, those of items that have left the feed too.
+func (s Step) rearm(to destination) {
+	s.tx.Scan(triggerPrefix+to.key()+"/", "", func(_ string, value []byte) bool {
+		var t trigger
+		if s.tx.Decode(value, &t) && t.Event != nil && t.Owner.Equal(to.automation.Created) {
+			e, err := decodeEvent(t.Event)
+			s.tx.Fail(err)
+			// One that will never fire is left to say so when it comes due.
+			if at := s.firingOf(to, &t, e); !at.IsZero() && !at.Equal(t.Due) {
+				s.schedule(to.key()+"/"+e.Data.Item.ID, &t, at, e)
+			}
+		}
+		return true
+	})
 }
 
 func (s Step) triggerOf(to destination, itemID string, seen time.Time) *trigger {
@@ -160,7 +182,7 @@ func (s Step) fire(name string, admissions map[route]*admission) {
 	s.tx.Load(triggerPrefix+name, t)
 	e, err := decodeEvent(t.Event)
 	s.tx.Fail(err)
-	r, _ := parseRoute(name)
+	r := parseRoute(name)
 	to, current := s.timedDestination(r, t)
 	if !current {
 		s.schedule(name, t, time.Time{}, nil)
@@ -202,10 +224,10 @@ func (s Step) timedDestination(r route, t *trigger) (destination, bool) {
 	return s.destination(automation, r.Account, r.Feed)
 }
 
-// parseRoute reads a route's key, and returns what follows it.
-func parseRoute(key string) (r route, rest string) {
+// parseRoute reads the route that a key begins with.
+func parseRoute(key string) (r route) {
 	r.Account, key, _ = strings.Cut(key, "/")
 	r.Automation, key, _ = strings.Cut(key, "/")
-	r.Feed, rest, _ = strings.Cut(key, "/")
-	return r, rest
+	r.Feed, _, _ = strings.Cut(key, "/")
+	return r
 }

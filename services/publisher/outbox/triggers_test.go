@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/feed"
 )
@@ -83,4 +84,33 @@ func TestManyTriggersAtOnceKeepToTheCap(t *testing.T) {
 	w.expect(series("post P%d", 1, 20)...)
 	w.wait(day)
 	w.expect(series("post P%d", 21, 1200)...)
+}
+
+func TestEditingATriggerMovesThoseOfItemsThatHaveLeftTheFeed(t *testing.T) {
+	w := newWorld(t, `"when": {"after": "30d"}`)
+	w.check(event.New, "Gone")
+	w.automate(`"when": {"after": "3d"}`)
+	w.whole()
+	w.wait(4 * day)
+	w.expect("post Gone")
+	w.wait(30 * day)
+	w.expect()
+}
+
+func TestADeletionReachesEveryPostOfItsItem(t *testing.T) {
+	w := newWorld(t, `"when": {"after": "1h", "window": "5d", "lock": "2d"}, "remove_deleted": true`)
+	w.check(event.New, "A")
+	w.wait(day)
+	w.changeToots(func(a *catalog.Account) { a.Disabled = true })
+	w.wait(4 * day)
+	w.check(event.Deleted, "A")
+	w.changeToots(func(a *catalog.Account) { a.Disabled = false })
+	w.expect("post A", "delete A")
+}
+
+func TestACheckWithEventsReleasesTriggeredPosts(t *testing.T) {
+	w := newWorld(t, `"when": {"after": "1d"}, "max_per_check": 1`)
+	w.whole(w.dated("A", day+2*time.Hour), w.dated("B", day+time.Hour), w.dated("C", day+time.Minute))
+	w.check(event.New, "Fresh")
+	w.expect("post A", "post B")
 }

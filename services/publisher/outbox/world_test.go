@@ -30,6 +30,7 @@ type world struct {
 
 	accounts    map[string]*catalog.Account
 	automations []*catalog.Automation
+	feedsSaved  map[string]time.Time
 	lastCheck   map[string]time.Time
 	events      int
 
@@ -54,13 +55,18 @@ func newWorld(t *testing.T, automations ...string) *world {
 }
 
 func (w *world) Settings() *catalog.Settings        { return &catalog.Settings{} }
-func (w *world) Feed(id string) *catalog.Feed       { return &catalog.Feed{ID: id} }
 func (w *world) Account(id string) *catalog.Account { return w.accounts[id] }
 func (w *world) Automation(id string) *catalog.Automation {
 	if i := slices.IndexFunc(w.automations, func(a *catalog.Automation) bool { return a.ID == id }); i >= 0 {
 		return w.automations[i]
 	}
 	return nil
+}
+
+func (w *world) Feed(id string) *catalog.Feed {
+	f := &catalog.Feed{ID: id}
+	f.Updated = w.feedsSaved[id]
+	return f
 }
 
 func (w *world) AutomationsOf(f *catalog.Feed) []*catalog.Automation {
@@ -79,12 +85,12 @@ func (w *world) automate(fields string) {
 	w.step(Step.Reconsider)
 }
 
-func (w *world) changeAccount(id string, change func(*catalog.Account)) {
-	account := *w.accounts[id]
+func (w *world) changeToots(change func(*catalog.Account)) {
+	account := *w.accounts["toots"]
 	w.now = w.now.Add(time.Millisecond)
 	account.Updated = w.now
 	change(&account)
-	w.accounts[id] = &account
+	w.accounts["toots"] = &account
 	w.step(Step.Reconsider)
 }
 
