@@ -326,11 +326,11 @@ func BenchmarkSite(b *testing.B) {
 			var walking, refreshing time.Duration
 			for b.Loop() {
 				f := rig.Serve(b, manual+watchSite(site, "max_pages: 100000")+"outputs: [{id: all, feeds: [s], title: All}]")
-				started, _ := usage(b, f.PID())
+				started := rig.CPU(f.PID())
 				f.Sync()
-				walked, _ := usage(b, f.PID())
+				walked := rig.CPU(f.PID())
 				f.Refresh("s")
-				refreshed, _ := usage(b, f.PID())
+				refreshed := rig.CPU(f.PID())
 				walking, refreshing = walking+walked-started, refreshing+refreshed-walked
 				if pages := f.FeedStatus("s").Items; pages != count {
 					b.Fatalf("%d pages", pages)

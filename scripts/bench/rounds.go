@@ -46,7 +46,7 @@ func (r round) run(t rig.T, o *origin, s system) time.Duration {
 	if s.prepare != nil {
 		s.prepare()
 	}
-	before := cpuOf(s.pids...)
+	before := rig.CPU(s.pids...)
 	s.refresh()
 	for progress := int64(-1); answered.Load() < wantAnswered || o.delivered.Load() < wantDelivered; {
 		rig.Eventually(t, s.name+" makes progress", func() bool { return answered.Load()+o.delivered.Load() > progress })

@@ -37,7 +37,7 @@ func scale(t rig.T) {
 		}
 		measure(r, s)
 	}
-	before := cpuOf(s.pids...)
+	before := rig.CPU(s.pids...)
 	time.Sleep(idleFor)
-	fmt.Printf("%-28s %.2f%% of a core; %s; %.0f MiB on disk\n", "Idle", 100*float64(cpuOf(s.pids...)-before)/float64(idleFor), memory(), mebibytes(s.disk()))
+	fmt.Printf("%-28s %.2f%% of a core; %s; %.0f MiB on disk\n", "Idle", 100*float64(rig.CPU(s.pids...)-before)/float64(idleFor), memory(), mebibytes(s.disk()))
 }

@@ -57,7 +57,7 @@ func TestTheSystemdUnitIsValidAndHardened(t *testing.T) {
 }
 
 func TestAlertRulesAreValidAndUseRealMetrics(t *testing.T) {
-	runSetup(t, exec.Command(installed(t, "deploy/bin/promtool"), "check", "rules", deploy+"prometheus/alerts.yaml"))
+	runSetup(t, exec.Command(installed(t, "bin/promtool"), "check", "rules", deploy+"prometheus/alerts.yaml"))
 	rules, err := os.ReadFile(deploy + "prometheus/alerts.yaml")
 	rig.Must(t, err)
 	metrics := rig.Serve(t, "").Metrics()

@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
-# Installs the real servers that the end-to-end tests post to, and the checkers
-# of the console's pages, outside the repository and without root. Needs Debian,
-# Go, micromamba and a C++ compiler; the console's tests also need Chromium.
-# What is already installed at the right version is left alone.
+# Installs the servers, readers, browser and checkers that the end-to-end tests use.
+# Needs Debian, Go and micromamba. Only Debian's own packages need root; the rest
+# goes into the user's cache. What is already installed is left alone.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -19,6 +18,14 @@ once() {
 		"$@"
 		echo "$*" >"$stamp"
 	fi
+}
+
+debian_packages() {
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+	((EUID == 0)) || apt=(sudo "${apt[@]}")
+	"${apt[@]}" update
+	# Slim images leave out /usr/share/doc, where the site that we walk is.
+	"${apt[@]}" install --yes --no-install-recommends -o 'Dpkg::Options::=--path-include=/usr/share/doc/python3*' "$@"
 }
 
 conda_packages() {
@@ -59,19 +66,34 @@ snac() (
 	"${apt[@]}" update
 	"${apt[@]}" download "$1"
 	dpkg-deb --extract ./*.deb files
-	if ldd files/usr/bin/snac | grep 'not found'; then
-		echo 'e2e: snac needs libraries: apt-get install libcurl4 libssl3' >&2
-		exit 1
-	fi
 	install files/usr/bin/snac "$cache/bin/snac"
 )
+
+# Unpacked and not installed, since the package would start a server.
+promtool() (
+	work=$(mktemp -d)
+	trap 'rm -rf "$work"' EXIT
+	cd "$work"
+	apt-get -qq download "$1"
+	dpkg-deb --extract ./*.deb files
+	install files/usr/bin/promtool "$cache/bin/promtool"
+)
+
+# Apart from the other conda packages, whose change would rebuild the PDS.
+deploy_checkers() {
+	rm -rf "$cache/deploy"
+	micromamba create --quiet --yes --prefix "$cache/deploy" --override-channels --channel conda-forge "$@"
+}
 
 dendrite() {
 	GOBIN="$cache/bin" go install "github.com/matrix-org/dendrite/cmd/dendrite@$1"
 }
 
+once debian_packages chromium g++ libcurl4 make newsboat python3-doc python3-feedparser python3-podcastparser systemd
 once conda_packages nodejs=22 ntfy=2.21 shellcheck
 once bluesky_pds "$(cksum <"$here/pds/package.json")"
 once browser_checkers "$(cksum <"$here/browser/package.json")"
 once snac snac2
+once promtool prometheus
+once deploy_checkers docker-compose nginx
 once dendrite v0.13.8

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks this folder's shell and JavaScript, and the console's script, with the tools from install.sh.
+# Checks the project's shell and JavaScript with the tools from install.sh.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -7,7 +7,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/feedwire-e2e
 export PATH="$cache/pds/node_modules/.bin:$cache/env/bin:$PATH"
 
 "$here/install.sh"
-shellcheck "$here"/*.sh
+shellcheck "$here"/*.sh "$here/../../.ci/run"
 
 # The launcher's imports resolve only beside the installed packages.
 cp "$here"/pds/*.js "$cache/pds"

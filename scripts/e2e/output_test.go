@@ -129,7 +129,7 @@ func readEverywhere(t *testing.T, f *rig.Feedwire, episodes int) map[string][]st
 func runReader(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {
-		t.Fatalf("%s is missing: run scripts/e2e/install-readers.sh", program)
+		t.Fatalf("%s is missing: run scripts/e2e/install.sh", program)
 	}
 	command := exec.Command(program, args...)
 	command.Env = []string{"HOME=" + t.TempDir(), "LANG=C.UTF-8"}

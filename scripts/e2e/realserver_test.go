@@ -7,11 +7,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -37,14 +37,7 @@ func installed(t *testing.T, name string) string {
 	return path
 }
 
-func unusedPort(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	rig.Must(t, err)
-	defer listener.Close()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return port
-}
+func unusedPort(t *testing.T) string { return strconv.Itoa(rig.FreePort(t)) }
 
 // runSetup runs a command to its end, and returns what it printed.
 func runSetup(t *testing.T, command *exec.Cmd) string {

@@ -28,7 +28,7 @@ func TestThePythonManualGivesExactlyItsEdits(t *testing.T) {
 		return err
 	})
 	if err != nil {
-		t.Fatalf("%v: run scripts/e2e/install-site.sh", err)
+		t.Fatalf("%v: run scripts/e2e/install.sh", err)
 	}
 	edit := func(path, old, replacement string) {
 		t.Helper()

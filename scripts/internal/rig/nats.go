@@ -2,6 +2,8 @@ package rig
 
 import (
 	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/feedwire/feedwire/shared/bus"
 )
 
 // Key is the FEEDWIRE_KEY of the processes that Join starts.
@@ -29,4 +31,16 @@ func Join(t T, natsURL, only, config string) *Feedwire {
 	f := New(t, config)
 	f.Env = append(f.Env, "FEEDWIRE_KEY="+Key, "FEEDWIRE_NATS="+natsURL, "FEEDWIRE_ONLY="+only)
 	return f
+}
+
+// NewShardedNATS is NewNATS for a system that has as many shards as one on a cluster.
+func NewShardedNATS(t T, shards int) string {
+	t.Helper()
+	url := NewNATS(t)
+	conn, err := bus.Dial(url)
+	Must(t, err)
+	defer conn.Close()
+	_, err = bus.Open(t.Context(), conn, conn, shards)
+	Must(t, err)
+	return url
 }
