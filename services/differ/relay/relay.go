@@ -25,6 +25,7 @@ import (
 const (
 	checkpointKey = "relay"
 	saveEvery     = time.Second
+	saveTimeout   = 5 * time.Second
 )
 
 // Role is the relay's work. It tells announce of each event that it copies.
@@ -47,7 +48,7 @@ func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
 			return r.log.Follow(ctx, env.Bus, from, func(batch store.Batch) error { return r.copy(ctx, batch) })
 		})
 		group.Go(func() error { return r.keepHouse(ctx, kept) })
-		return group.Wait()
+		return errors.Join(group.Wait(), r.save(ctx))
 	}}
 }
 
@@ -142,7 +143,10 @@ func (r *relay) keepHouse(ctx context.Context, kept time.Duration) error {
 	}
 }
 
+// save outlasts a stop, since a run of feedwire once may end before the first tick.
 func (r *relay) save(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
+	defer cancel()
 	r.mu.Lock()
 	at, unsaved := r.checkpoint, r.unsaved
 	r.unsaved = false
