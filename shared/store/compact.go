@@ -17,6 +17,16 @@ const (
 	followerPatience = 5 * time.Second
 )
 
+// compaction is one that is under way. It is stored with the position, since a
+// process that is run from cron may never live long enough for all of it.
+type compaction struct {
+	Through uint64 // The last message to purge; zero if none is under way.
+	Freed   int64  // The log's size up to there.
+	Next    string // The first key that has yet to be committed again.
+	// Rewritten is the log's size when the last key was, and zero until then.
+	Rewritten int64
+}
+
 // AwaitFollowers returns once the log may grow. An owner calls it before taking more work.
 func (s *Shard) AwaitFollowers(ctx context.Context) error {
 	for s.outran.Load() {
@@ -60,15 +70,14 @@ func (s *Shard) position() position {
 
 // compact commits every live key again, then purges what came before.
 func (s *Shard) compact(ctx context.Context) error {
-	before := s.position()
-	for from, more := "", true; more; {
-		var err error
-		if from, more, err = s.commitChunk(from); err != nil {
+	for s.position().Compaction.Rewritten == 0 {
+		if err := s.commitChunk(); err != nil {
 			return err
 		}
 	}
+	c := s.position().Compaction
 	defer s.outran.Store(false)
-	for rewritten := s.position().Bytes; ; {
+	for {
 		passed, err := s.log.passedByAll(ctx, s.bus)
 		if err != nil {
 			return err
@@ -77,10 +86,10 @@ func (s *Shard) compact(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if passed >= before.Sequence && !kept {
+		if passed >= c.Through && !kept {
 			break
 		}
-		if passed < before.Sequence && s.position().Bytes-rewritten > s.log.MaxLead && !s.outran.Swap(true) {
+		if passed < c.Through && s.position().Bytes-c.Rewritten > s.log.MaxLead && !s.outran.Swap(true) {
 			slog.Warn("taking no more work until the log's followers catch up; are all services running?", "subject", s.subject, "followers", s.log.Followers)
 		}
 		select {
@@ -89,31 +98,40 @@ func (s *Shard) compact(ctx context.Context) error {
 		case <-time.After(followerPatience):
 		}
 	}
-	if err := s.stream.Purge(ctx, jetstream.WithPurgeSubject(s.subject), jetstream.WithPurgeSequence(before.Sequence+1)); err != nil {
+	if err := s.stream.Purge(ctx, jetstream.WithPurgeSubject(s.subject), jetstream.WithPurgeSequence(c.Through+1)); err != nil {
 		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.at.Bytes -= before.Bytes
-	return nil
+	at := s.at
+	at.Bytes, at.Compaction = at.Bytes-c.Freed, compaction{}
+	return s.apply(nil, at)
 }
 
 // commitChunk reads and commits under one lock, so that it cannot undo a newer write.
-func (s *Shard) commitChunk(from string) (next string, more bool, err error) {
+func (s *Shard) commitChunk() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	at := s.at
+	c := &at.Compaction
+	if c.Through == 0 {
+		c.Through, c.Freed = at.Sequence, at.Bytes
+	}
 	// Never empty: the next commit needs a last message on the subject.
-	commit := appendEntry(nil, tagFence, rand.Text(), nil)
-	err = s.keys.scan("", from, func(key string, value []byte) bool {
-		if len(commit) >= chunkSize {
-			next, more = key, true
-			return false
+	commit, more := appendEntry(nil, tagFence, rand.Text(), nil), false
+	err := s.keys.scan("", c.Next, func(key string, value []byte) bool {
+		if more = len(commit) >= chunkSize; more {
+			c.Next = key
+		} else {
+			commit = appendEntry(commit, tagPut, key, value)
 		}
-		commit = appendEntry(commit, tagPut, key, value)
-		return true
+		return !more
 	})
 	if err != nil {
-		return "", false, err
+		return err
 	}
-	return next, more, s.write(commit)
+	if !more {
+		c.Rewritten = max(at.Bytes, 1)
+	}
+	return s.write(commit, at)
 }

@@ -102,10 +102,10 @@ func (a *assembler) add(sequence uint64, message []byte) ([]byte, error) {
 		return nil, err
 	}
 	index, count := binary.BigEndian.Uint32(message[1:]), binary.BigEndian.Uint32(message[5:])
-	switch {
-	case index == 0:
+	switch index {
+	case 0:
 		*a = assembler{began: sequence, commit: slices.Clip(message[headerSize:])}
-	case index == a.next:
+	case a.next:
 		a.commit = append(a.commit, message[headerSize:]...)
 	default:
 		*a = assembler{}

@@ -46,6 +46,8 @@ type position struct {
 	Sequence uint64
 	Hash     uint64 // Of that message, to tell a different log from ours.
 	Bytes    int64  // Roughly how much the log holds.
+
+	Compaction compaction `cbor:",omitzero"`
 }
 
 var errClosed = errors.New("the shard is closed")
@@ -68,7 +70,7 @@ func (db *DB) OpenShard(ctx context.Context, b *bus.Bus, log Log, shard int) (*S
 	s.batcher = batch.New(bus.MaxChunk, func(commit []byte) int { return len(commit) }, func(commits [][]byte) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return s.write(slices.Concat(commits...))
+		return s.write(slices.Concat(commits...), s.at)
 	})
 	if err = s.recover(ctx); err == nil {
 		err = s.batcher.Do(appendEntry(nil, tagFence, rand.Text(), nil))
@@ -111,15 +113,14 @@ func (s *Shard) Close() {
 	s.compactor.Wait()
 }
 
-// write commits entries. The caller holds mu.
-func (s *Shard) write(commit []byte) error {
+// write commits entries, and stores the position that follows from at. The caller holds mu.
+func (s *Shard) write(commit []byte, at position) error {
 	if s.ctx.Err() != nil {
 		return context.Cause(s.ctx)
 	}
 	if err := s.keys.room(); err != nil {
 		return s.fail(err)
 	}
-	at := s.at
 	for _, message := range messagesOf(commit) {
 		ack, err := s.bus.JS.Publish(s.ctx, s.subject, message, jetstream.WithExpectLastSequencePerSubject(s.last))
 		if err != nil {
@@ -145,7 +146,8 @@ func (s *Shard) fail(err error) error {
 
 func (p position) after(sequence uint64, message []byte) position {
 	const storedOverhead = 100
-	return position{Sequence: sequence, Hash: xxh3.Hash(message), Bytes: p.Bytes + int64(len(message)) + storedOverhead}
+	p.Sequence, p.Hash, p.Bytes = sequence, xxh3.Hash(message), p.Bytes+int64(len(message))+storedOverhead
+	return p
 }
 
 // apply writes the position last, so that an interrupted apply is simply replayed.

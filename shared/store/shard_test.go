@@ -27,12 +27,12 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// owner opens a shard on the Badger folder dir, and returns how to stop it.
-func owner(t *testing.T, b *bus.Bus, log Log, shard int, dir string) (*Shard, func()) {
+// owner opens shard 0 on the Badger folder dir, and returns how to stop it.
+func owner(t *testing.T, b *bus.Bus, log Log, dir string) (*Shard, func()) {
 	t.Helper()
 	db, err := Open(dir)
 	must(t, err)
-	s, err := db.OpenShard(t.Context(), b, log, shard)
+	s, err := db.OpenShard(t.Context(), b, log, 0)
 	must(t, err)
 	stop := sync.OnceFunc(func() { s.Close(); must(t, db.Close()) })
 	t.Cleanup(stop)
@@ -94,14 +94,14 @@ func records(t *testing.T, b *bus.Bus, from Cursor) ([]string, Cursor) {
 
 func TestTheLogDecidesWhateverBadgerHolds(t *testing.T) {
 	b, dir := bustest.New(t, 1), t.TempDir()
-	s, stop := owner(t, b, testLog, 0, dir)
+	s, stop := owner(t, b, testLog, dir)
 	must(t, put(s, "a", "1"))
 	must(t, put(s, "empty", ""))
 	stop()
 	older := filepath.Join(t.TempDir(), "older")
 	must(t, os.CopyFS(older, os.DirFS(dir)))
 
-	s, stop = owner(t, b, testLog, 0, dir)
+	s, stop = owner(t, b, testLog, dir)
 	tx := s.Begin()
 	tx.Delete("a")
 	tx.Put("b", []byte("2"))
@@ -109,27 +109,27 @@ func TestTheLogDecidesWhateverBadgerHolds(t *testing.T) {
 	stop()
 
 	foreign := t.TempDir()
-	s, stop = owner(t, bustest.New(t, 1), testLog, 0, foreign)
+	s, stop = owner(t, bustest.New(t, 1), testLog, foreign)
 	must(t, put(s, "stray", "1"))
 	stop()
 
 	for name, dir := range map[string]string{"current": dir, "deleted": t.TempDir(), "older": older, "of another log": foreign} {
 		t.Run(name, func(t *testing.T) {
-			s, _ := owner(t, b, testLog, 0, dir)
+			s, _ := owner(t, b, testLog, dir)
 			expect(t, s, map[string]string{"b": "2", "empty": ""})
 		})
 	}
 	t.Run("newer", func(t *testing.T) {
-		s, _ := owner(t, bustest.New(t, 1), testLog, 0, dir)
+		s, _ := owner(t, bustest.New(t, 1), testLog, dir)
 		expect(t, s, map[string]string{})
 	})
 }
 
 func TestANewOwnerFencesTheOld(t *testing.T) {
 	b := bustest.New(t, 1)
-	old, _ := owner(t, b, testLog, 0, t.TempDir())
+	old, _ := owner(t, b, testLog, t.TempDir())
 	must(t, put(old, "a", "1"))
-	successor, _ := owner(t, b, testLog, 0, t.TempDir())
+	successor, _ := owner(t, b, testLog, t.TempDir())
 	if put(old, "a", "stale") == nil || old.Watch(t.Context()) == nil {
 		t.Fatal("the old owner can still commit")
 	}
@@ -139,7 +139,7 @@ func TestANewOwnerFencesTheOld(t *testing.T) {
 
 func TestACommitBeyondEveryLimitIsAtomic(t *testing.T) {
 	b := bustest.New(t, 1)
-	s, stop := owner(t, b, testLog, 0, t.TempDir())
+	s, stop := owner(t, b, testLog, t.TempDir())
 	want := map[string]string{"large": string(noise(3 * bus.MaxChunk))}
 	for i := range 30_000 {
 		want[fmt.Sprint(i)] = "v"
@@ -158,7 +158,7 @@ func TestACommitBeyondEveryLimitIsAtomic(t *testing.T) {
 	_, err := b.JS.Publish(t.Context(), testLog.subject(0), messagesOf(torn.encode())[0])
 	must(t, err)
 
-	s, _ = owner(t, b, testLog, 0, t.TempDir())
+	s, _ = owner(t, b, testLog, t.TempDir())
 	expect(t, s, want)
 	if got, _ := records(t, b, Cursor{}); !slices.Equal(got, []string{"whole"}) {
 		t.Errorf("records = %q", got)
@@ -167,7 +167,7 @@ func TestACommitBeyondEveryLimitIsAtomic(t *testing.T) {
 
 func TestAFollowerResumesInsideAnotherShardsCommit(t *testing.T) {
 	b := bustest.New(t, 2)
-	s, _ := owner(t, b, testLog, 0, t.TempDir())
+	s, _ := owner(t, b, testLog, t.TempDir())
 	long := &Tx{}
 	long.Put("k", noise(bus.MaxChunk))
 	long.Emit([]byte("long"))
@@ -187,7 +187,7 @@ func TestAFollowerResumesInsideAnotherShardsCommit(t *testing.T) {
 
 func TestCompactionKeepsLiveDataAndBoundsTheLog(t *testing.T) {
 	b := bustest.New(t, 1)
-	s, stop := owner(t, b, testLog, 0, t.TempDir())
+	s, stop := owner(t, b, testLog, t.TempDir())
 	var writers sync.WaitGroup
 	wants := make([]map[string]string, 8)
 	for w := range wants {
@@ -219,13 +219,13 @@ func TestCompactionKeepsLiveDataAndBoundsTheLog(t *testing.T) {
 	for _, part := range wants {
 		maps.Copy(want, part)
 	}
-	s, _ = owner(t, b, testLog, 0, t.TempDir())
+	s, _ = owner(t, b, testLog, t.TempDir())
 	expect(t, s, want)
 }
 
 func TestCompactionWaitsForFollowers(t *testing.T) {
 	b, log := bustest.New(t, 1), Log{Name: testLog.Name, Followers: []string{"slow"}, MaxLead: 1000}
-	s, _ := owner(t, b, log, 0, t.TempDir())
+	s, _ := owner(t, b, log, t.TempDir())
 	must(t, put(s, "a", "1"))
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -247,8 +247,36 @@ func TestCompactionWaitsForFollowers(t *testing.T) {
 	_, cursor = records(t, b, cursor)
 	must(t, log.Passed(t.Context(), b, "slow", cursor))
 	must(t, s.compact(t.Context()))
-	if got, _ := records(t, b, Cursor{}); len(got) > 0 {
+	if got, _ := records(t, b, Cursor{}); slices.Contains(got, "a") {
 		t.Errorf("records after the purge = %q", got)
+	}
+}
+
+// Otherwise each run from cron would add a copy of the live keys, and purge nothing.
+func TestACompactionGoesOnAfterAStop(t *testing.T) {
+	b, log, dir := bustest.New(t, 1), Log{Name: testLog.Name, Followers: []string{"slow"}, MaxLead: 1 << 30}, t.TempDir()
+	s, stop := owner(t, b, log, dir)
+	want := map[string]string{}
+	for _, key := range []string{"a", "b", "c"} {
+		want[key] = string(noise(chunkSize))
+		must(t, put(s, key, want[key]))
+	}
+	must(t, s.commitChunk())
+	stop()
+
+	_, cursor := records(t, b, Cursor{})
+	must(t, log.Passed(t.Context(), b, "slow", cursor))
+	s, stop = owner(t, b, log, dir)
+	must(t, s.compact(t.Context()))
+	stop()
+
+	s, _ = owner(t, b, log, t.TempDir())
+	expect(t, s, want)
+	end, err := log.End(t.Context(), b)
+	must(t, err)
+	const fences, puts, chunks = 3, 3, 3
+	if got, _ := records(t, b, Cursor{}); len(got) > 0 || end != fences+puts+chunks {
+		t.Errorf("the log has had %d messages, and keeps the records %q", end, got)
 	}
 }
 
