@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,12 @@ func splitAddress(raw string) (address, bool) {
 	a.host = strings.TrimPrefix(strings.ToLower(a.host), "www.")
 	a.host = strings.TrimSuffix(strings.TrimSuffix(a.host, ":443"), ":80")
 	a.path, _, _ = strings.Cut(a.path, ";jsessionid=")
+	if plain, err := url.PathUnescape(a.path); err == nil {
+		a.path = plain
+	}
+	if folder, file := path.Split(a.path); file == "index.html" || file == "index.htm" {
+		a.path = folder
+	}
 	a.path = strings.TrimSuffix(a.path, "/")
 	a.query = withoutTracking(a.query)
 	if isTracking(a.fragment) {

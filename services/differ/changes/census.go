@@ -59,6 +59,34 @@ func (c *check) takeCensus(open []int) census {
 	return all
 }
 
+// vacatedTimes finds, by publication time, the items of the last poll that an open
+// row may have replaced: no other row of either poll has that time.
+func (c *check) vacatedTimes(open []int) map[int64]serial {
+	if c.partial || len(open) == 0 || len(open) == len(c.rows) {
+		return nil
+	}
+	now, before := make(map[int64]int, len(open)), map[int64]int{}
+	for _, i := range open {
+		now[c.rows[i].print.published] = 0
+	}
+	for i := range c.rows {
+		if n, wanted := now[c.rows[i].print.published]; wanted {
+			now[c.rows[i].print.published] = n + 1
+		}
+	}
+	vacated := map[int64]serial{}
+	for i := range c.Rows {
+		if at := c.Rows[i].print.published; at != 0 && now[at] == 1 {
+			if before[at]++; before[at] == 1 {
+				vacated[at] = c.Rows[i].serial
+			} else {
+				delete(vacated, at)
+			}
+		}
+	}
+	return vacated
+}
+
 func (h *holders) noteRow(r *row, f field) {
 	keys := &r.print.keys
 	if f == link && keys[link] == keys[guid] {

@@ -45,6 +45,14 @@ func TestAMoveStampedWithItsBuildTimeIsNoEdit(t *testing.T) {
 	w.expect(w.pollBody(document(posts(3, 1, built(start.Add(time.Hour)), links("https://new.example/notes/N"), linkIsGUID)...)))
 }
 
+func TestEditsThatAlsoChangeThePublicationDateAreNoMove(t *testing.T) {
+	edited := func(it *item, _ int) { it.text, it.modified = it.text+" Corrected.", start.Add(time.Hour) }
+	w := watch(t)
+	w.pollBody(document(posts(2, 1, noGUID)...))
+	w.wait(2 * time.Hour)
+	w.expect(w.pollBody(document(posts(2, 1, noGUID, later(time.Hour), edited)...)), "updated Post 1", "updated Post 2")
+}
+
 func TestUndatedEditsOfNumbers(t *testing.T) {
 	w := watch(t)
 	w.noticeUndatedEdits()

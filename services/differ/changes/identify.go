@@ -77,8 +77,9 @@ func (c *check) claimed(s serial) bool {
 func (c *check) recognise(open []int, census census) {
 	scene := &scene{lone: len(c.rows) == 1 && len(c.Rows) <= 1}
 	var pairs []pair
+	vacated := c.vacatedTimes(open)
 	for _, i := range open {
-		pairs = c.appendPairs(pairs, i, census, scene)
+		pairs = c.appendPairs(pairs, i, census, scene, vacated[c.rows[i].print.published])
 	}
 	if len(pairs) == 0 {
 		return
@@ -86,7 +87,6 @@ func (c *check) recognise(open []int, census census) {
 	c.apply(firmRules, pairs)
 	c.survey(scene, pairs)
 	c.apply(looseRules, pairs)
-	c.moved = scene.moved
 }
 
 func (c *check) apply(rules []rule, pairs []pair) {
@@ -105,7 +105,7 @@ func (c *check) apply(rules []rule, pairs []pair) {
 
 // survey works out what happened to the feed as a whole.
 func (c *check) survey(s *scene, pairs []pair) {
-	var kept, lost int
+	var kept, lost, redated int
 	for i := range c.rows {
 		if c.sightings[i].steady {
 			kept++
@@ -123,13 +123,19 @@ func (c *check) survey(s *scene, pairs []pair) {
 			continue
 		}
 		counted = p.row
-		if p.is[guid] == differs || p.is[guid] != unique && (p.is[link] == differs || p.date == differs) {
+		switch {
+		case p.is[guid] == differs || p.is[guid] != unique && p.is[link] == differs:
 			lost++
-		} else {
+		case p.is[guid] != unique && p.date == differs:
+			lost++
+			redated++
+		default:
 			kept++
 		}
 	}
 	s.steady = kept > 0
 	s.churning = lost > 0 && kept == 0 && len(c.speaker) > 0
 	s.moved = !c.partial && lost >= 2 && lost > kept
+	// New dates alone are no sign of a new engine.
+	c.moved = s.moved && lost-redated >= 2
 }

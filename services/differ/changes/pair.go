@@ -36,12 +36,16 @@ type pair struct {
 	repeats  [allFields]bool // Other items in the document have the entry's value.
 	date     likeness
 	listed   bool // The last poll had the item.
+	inPlace  bool // The entry has the item's publication time, which no other has, while others stay as they were.
 	chosen   bool
 }
 
-func (c *check) appendPairs(pairs []pair, i int, census census, scene *scene) []pair {
+func (c *check) appendPairs(pairs []pair, i int, census census, scene *scene, vacated serial) []pair {
 	now := &c.rows[i].print
 	var candidates []serial
+	if vacated != 0 {
+		candidates = append(candidates, vacated)
+	}
 	for _, k := range now.keys {
 		if k == 0 {
 			continue
@@ -58,8 +62,8 @@ func (c *check) appendPairs(pairs []pair, i int, census census, scene *scene) []
 		item := c.record(s)
 		for v := range slices.Backward(item.Versions) {
 			p := pair{scene: scene, row: i, entry: c.sightings[i].entry, item: item, now: now, old: &item.Versions[v]}
-			p.listed = item.Left == 0
-			if p.compare(census) {
+			p.listed, p.inPlace = item.Left == 0, s == vacated
+			if p.compare(census) || p.inPlace {
 				pairs = append(pairs, p)
 			}
 		}
@@ -67,8 +71,8 @@ func (c *check) appendPairs(pairs []pair, i int, census census, scene *scene) []
 	return pairs
 }
 
-// compare fills in the likenesses, and reports whether any rule could hold: all
-// need the whole face, or else a value that the document does not repeat.
+// compare fills in the likenesses, and reports whether a rule on keys could hold:
+// all need the whole face, or else a value that the document does not repeat.
 func (p *pair) compare(census census) (promising bool) {
 	for f, k := range p.now.keys {
 		if p.is[f] = compare(k, p.old.keys[f]); p.is[f] == same && census[k].single() {

@@ -140,6 +140,21 @@ func TestNoArticleIsAnnouncedTwice(t *testing.T) {
 		"new host, boilerplate": shift(
 			quirks{homeLink, texts(boilerplate), audio("https://old.example/epN.mp3")},
 			quirks{guids("uuid-N"), noLink, audio("https://host.example/fN.mp3"), texts(boilerplate + " Hosted elsewhere.")}),
+		"links spelt another way": shift(
+			quirks{links("https://b.example/caf%C3%A9-N"), linkIsGUID, noDate, noText, noTitle},
+			quirks{links("https://b.example/caf%c3%a9-N"), linkIsGUID, noDate, noText, noTitle}),
+		"index.html dropped": shift(
+			quirks{links("https://b.example/N/index.html"), linkIsGUID, noDate},
+			quirks{links("https://b.example/N/"), linkIsGUID, noDate, texts("Excerpt N")}),
+		"title, text and permalink fixed": shift(
+			quirks{linkIsGUID},
+			quirks{only(2, titled("Mended"), links("https://blog.example.org/mended"), texts("TEXT Corrected.")), linkIsGUID}),
+		"feed proxy dropped":   shift(quirks{links("http://proxy.example/~r/plot/~3/aBcN/post"), noGUID, texts("TEXT Email this")}, quirks{noGUID}),
+		"site name in titles":  shift(nil, quirks{guids("bN"), func(it *item, _ int) { it.title += " | The plot" }}),
+		"guid hashes the text": shift(nil, quirks{only(2, guids("hash"), texts("Quite other words."))}),
+		"episode uploaded again": shift(
+			quirks{noLink, audio("https://c.example/N.mp3"), guids("N.mp3")},
+			quirks{noLink, audio("https://c.example/N.mp3"), guids("N.mp3"), only(2, audio("https://c.example/N-v2.mp3"), guids("N-v2.mp3"))}),
 		"guids by position": func(poll func([]item, ...string)) {
 			position := func(top int) func(*item, int) { return func(it *item, n int) { it.guid = fmt.Sprint(top - n) } }
 			poll(posts(3, 1, position(3)))
@@ -222,6 +237,22 @@ func TestNoArticleIsMissed(t *testing.T) {
 		poll(posts(1, 1, style...))
 		poll(posts(2, 1, style...), "Online")
 		poll(posts(3, 2, style...), "Online")
+	}
+	stories["a batch with one time and one opening"] = func(poll func([]item, ...string)) {
+		style := quirks{dated(start.Add(-754 * time.Second)), texts("The allotment society is looking for a volunteer. TEXT")}
+		poll(posts(3, 1, style...))
+		poll(posts(4, 2, style...), "Post 4")
+		poll(posts(5, 5, style...), "Post 5")
+		poll(posts(6, 6, style...), "Post 6")
+	}
+	stories["another article takes a slot"] = func(poll func([]item, ...string)) {
+		poll(posts(3, 1))
+		poll(append(posts(4, 4, dated(article(3).published)), posts(2, 1)...), "Post 4")
+	}
+	stories["a link that always names the latest"] = func(poll func([]item, ...string)) {
+		latest := links("https://b.example/latest")
+		poll(posts(3, 1, noGUID, only(3, latest)))
+		poll(posts(4, 2, noGUID, only(4, latest)), "Post 4")
 	}
 	stories["backdated"] = func(poll func([]item, ...string)) {
 		poll(posts(9, 7))

@@ -46,5 +46,6 @@ const (
 	Redated       Match = "same title and text"
 	MovedTogether Match = "moved with the rest of the feed"
 	Rewritten     Match = "rewritten under its guid"
+	InPlace       Match = "edited in its place"
 	Twin          Match = "copy of another entry"
 )

@@ -25,6 +25,7 @@ var looseRules = []rule{
 	{Redated, redated},
 	{MovedTogether, movedTogether},
 	{Rewritten, rewritten},
+	{InPlace, editedInPlace},
 }
 
 const (
@@ -167,4 +168,11 @@ func rewritten(p *pair) bool {
 	vouched := p.steady || p.byPush()
 	return p.related() && (vouched || p.within(newsCycle)) ||
 		vouched && (p.date == absent && p.listed || dated && p.within(newsCycle))
+}
+
+// editedInPlace covers one edit to title and text where the guid follows the title.
+func editedInPlace(p *pair) bool {
+	ownGUID := p.is[guid] == differs && p.now.keys[guid] != p.now.keys[link]
+	return p.inPlace && p.sameTime() && !ownGUID && p.is[enclosure] != differs &&
+		(p.sameOpening() || p.sameInstant() && shareWords(p.entry.Title, p.item.Title))
 }
