@@ -47,6 +47,10 @@ func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
 		return failed(errors.New("the feed was removed")), nil
 	}
 	tx = d.shard.Begin()
+	// As this feed's baseline, another's document would make every item new.
+	if doc.Fetched.Before(f.Created) && doc.Revision < d.Catalog.Revision() && !owns(tx, f) {
+		return failed(errors.New("the document was fetched before the feed was added")), nil
+	}
 	claim(tx, f)
 	if f.HasPages() {
 		if out.Outcome = d.diffPages(tx, f, doc); tx.Err() != nil {

@@ -83,3 +83,12 @@ func TestRemovingAnAutomationSkipsItsWaitingPosts(t *testing.T) {
 	w.operate(Step.Retry, w.expectPost("B", calls.Skipped, "automation was removed"))
 	w.expect("post B")
 }
+
+func TestAWebhooksQueueDoesNotGoToASocialAccountThatTakesItsName(t *testing.T) {
+	w := newWorld(t, "")
+	w.changeToots(func(a *catalog.Account) { a.Type, a.Disabled = "webhook", true })
+	w.check(event.Deleted, "A")
+	w.changeToots(func(a *catalog.Account) { a.Type, a.Disabled = "social", false })
+	w.expect()
+	w.expectPost("A", calls.Skipped, "another type")
+}

@@ -219,6 +219,8 @@ func (s Step) head(l *lane, config *catalog.Account) *post {
 		// It was deleted during an attempt that a crash cut short.
 		case p.Deleted && p.Action == Create && !s.removesDeleted(p):
 			s.withdraw(p)
+		case p.Stream != s.Stream(config.Type) && !p.Forced:
+			s.settle(p, calls.Skipped, "it was made for another type of account under this name")
 		case automation == nil && !p.Forced && p.Unsettled == nil:
 			s.settle(p, calls.Skipped, "its automation was removed")
 		case automation != nil && automation.Disabled && !p.Forced && p.Unsettled == nil:
