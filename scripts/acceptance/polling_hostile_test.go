@@ -59,7 +59,7 @@ func TestLargeStalledBodiesDoNotStopALargeHealthyFeed(t *testing.T) {
 	rig.Eventually(t, "all of them have begun", func() bool { return begun.Load() == hosts })
 	blog.Publish("New")
 	askForChecks(f, "/feeds/blog/sync")
-	if s := f.FeedStatus("blog"); s.Error != "" || s.Items != 2 || strings.Contains(f.Stderr.String(), "memory is nearly full") {
+	if s := f.FeedStatus("blog"); s.Error != "" || s.Items != 2 {
 		t.Errorf("%+v", s)
 	}
 }

@@ -15,11 +15,12 @@ import (
 )
 
 var (
-	seed     = flag.Uint64("seed", 1, "decides the articles and the faults")
-	killings = flag.Int("kills", 200, "kills: how many")
-	outage   = flag.Duration("outage", 130*time.Second, "kills: how long one outage lasts, to outlast NATS's duplicate window")
-	rounds   = flag.Int("rounds", 2, "cluster: how often to go through the faults")
-	length   = flag.Duration("for", 20*time.Minute, "soak: how long")
+	seed       = flag.Uint64("seed", 1, "decides the articles and the faults")
+	articleGap = flag.Duration("gap", 100*time.Millisecond, "the time between articles")
+	killings   = flag.Int("kills", 200, "kills: how many")
+	outage     = flag.Duration("outage", 130*time.Second, "kills: how long one outage lasts, to outlast NATS's duplicate window")
+	rounds     = flag.Int("rounds", 2, "cluster: how often to go through the faults")
+	length     = flag.Duration("for", 20*time.Minute, "soak: how long")
 )
 
 var scenarios = map[string]func(rig.T){

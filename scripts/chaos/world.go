@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	blogCount   = 6 // The even ones have a hub.
-	articleGap  = 100 * time.Millisecond
-	listedCount = 200 // Enough for two minutes of articles.
+	blogCount   = 6   // The even ones have a hub.
+	listedCount = 200 // Two minutes of articles, at the default gap.
 )
 
 // world is the blogs that feedwire watches, and the accounts that it posts to.
@@ -107,7 +106,7 @@ func (w *world) publish() (stop func()) {
 		})
 	}
 	running.Go(func() {
-		for pause(ctx, articleGap) {
+		for pause(ctx, *articleGap) {
 			i := random.IntN(blogCount)
 			if w.add(i); len(changed[i]) == 0 {
 				changed[i] <- struct{}{}

@@ -63,7 +63,7 @@ func (c *Cut) try(ctx context.Context) (steady bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if err := calls.AwaitFollowers(ctx, c.Bus, before, c.Catalog.Count(catalog.KindOutputs) > 0); err != nil {
+	if err := calls.AwaitFollowers(ctx, c.Bus, calls.CatchUpRequest{LogEnd: before}, c.Catalog.Count(catalog.KindOutputs) > 0); err != nil {
 		return false, err
 	}
 	if c.logs, err = store.Ends(ctx, c.Bus); err != nil {

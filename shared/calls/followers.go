@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/feedwire/feedwire/shared/bus"
@@ -9,16 +10,14 @@ import (
 // RelayCatchUp waits until the events of the differ's log, up to a sequence, are in ITEMS.
 var RelayCatchUp = bus.Call[uint64, struct{}]{Service: "relay", Name: "catch-up"}
 
-// AwaitFollowers returns once every follower has committed the differ's log up to a sequence.
-func AwaitFollowers(ctx context.Context, b *bus.Bus, end uint64, composerInUse bool) error {
+// AwaitFollowers returns once every follower has committed the differ's log up to
+// the request's end. One that is down does not keep it from waiting for the others.
+func AwaitFollowers(ctx context.Context, b *bus.Bus, req CatchUpRequest, composerInUse bool) error {
+	_, relayErr := RelayCatchUp.Ask(ctx, b, 0, req.LogEnd)
+	var composerErr error
 	if composerInUse {
-		if _, err := ComposerCatchUp.Ask(ctx, b, ComposerShard, end); err != nil {
-			return err
-		}
+		_, composerErr = ComposerCatchUp.Ask(ctx, b, ComposerShard, req.LogEnd)
 	}
-	if _, err := CatchUp.AskAll(ctx, b, CatchUpRequest{LogEnd: end}); err != nil {
-		return err
-	}
-	_, err := RelayCatchUp.Ask(ctx, b, 0, end)
-	return err
+	_, publisherErr := CatchUp.AskAll(ctx, b, req)
+	return cmp.Or(relayErr, composerErr, publisherErr)
 }

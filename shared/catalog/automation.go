@@ -29,6 +29,9 @@ type Automation struct {
 	MaxAge        *Duration    `json:"max_age,omitempty"`       // Zero means no limit.
 	When          *Trigger     `json:"when,omitempty"`
 	Disabled      bool         `json:"disabled,omitempty"`
+
+	// Imported names the accounts that it was created with, if it has been saved since. Later ones get no import.
+	Imported []string `json:"-" cbor:"imported,omitempty"`
 }
 
 // Trigger posts an item relative to one of its dates.
@@ -171,8 +174,17 @@ func (a *Automation) references() []reference {
 	return all
 }
 
-func (a *Automation) replaces(old Entry) error {
-	if a.Import != 0 && a.Import != old.(*Automation).Import {
+// ImportsTo reports whether an account gets the automation's import.
+func (a *Automation) ImportsTo(accountID string) bool {
+	return a.Imported == nil || slices.Contains(a.Imported, accountID)
+}
+
+func (a *Automation) replaces(entry Entry) error {
+	old := entry.(*Automation)
+	if a.Imported = old.Imported; a.Imported == nil {
+		a.Imported = old.Accounts
+	}
+	if a.Import != 0 && a.Import != old.Import {
 		return invalid("import", "applies once, when an automation is created; give it another id to import again")
 	}
 	return nil

@@ -99,6 +99,11 @@ func TestAnImportIsReadOnly(t *testing.T) {
 	if err := automation("1w"); err != nil || c.Automation("a").Need() != need {
 		t.Errorf("saving it again: %v, and its need went from %s to %s", err, need, c.Automation("a").Need())
 	}
+	err := errors.Join(put(t, c, catalog.KindAccounts, "late", `{"type": "chat", "url": "x"}`),
+		put(t, c, catalog.KindAutomations, "a", `{"feeds": ["*"], "accounts": ["c", "late"], "import": "7d"}`))
+	if a := c.Automation("a"); err != nil || !a.ImportsTo("c") || a.ImportsTo("late") {
+		t.Errorf("after adding an account: %v, importing to %v", err, a.Imported)
+	}
 	if automation("30d") == nil {
 		t.Error("the window was widened")
 	}

@@ -18,9 +18,11 @@ import (
 // The store's keys:
 //
 //	source/FEED    a Source
+//	rows/FEED/HASH a block of its rows
 //	item/FEED/ID   an item, as JSON
 const (
 	sourcePrefix = "source/"
+	rowsPrefix   = "rows/"
 	itemPrefix   = "item/"
 )
 
@@ -29,7 +31,8 @@ type Source struct {
 	Feed    string      `cbor:"1,keyasint"`
 	URL     uint64      `cbor:"2,keyasint"` // A hash, since the URL may be secret.
 	Channel bus.Channel `cbor:"3,keyasint"`
-	Rows    []Row       `cbor:"4,keyasint"`           // Later arrivals first, and otherwise in the feed's order.
+	Blocks  []uint64    `cbor:"4,keyasint"`
+	Rows    []Row       `cbor:"-"`                    // Later arrivals first, and otherwise in the feed's order.
 	Whole   bool        `cbor:"5,keyasint,omitempty"` // Every item of some poll has been read.
 	Unused  time.Time   `cbor:"6,keyasint,omitzero"`  // Since when no output draws on it.
 }
@@ -57,6 +60,7 @@ func Load(tx *store.Tx, f *catalog.Feed) *Source {
 	if !tx.Load(sourcePrefix+f.ID, &s) || s.URL != Name(f.URL) {
 		return nil
 	}
+	s.loadRows(tx)
 	return &s
 }
 
@@ -107,5 +111,6 @@ func Review(tx *store.Tx, feedID string, used bool, now time.Time) {
 
 func forget(tx *store.Tx, feedID string) {
 	tx.Delete(sourcePrefix + feedID)
+	tx.DeletePrefix(rowsPrefix + feedID + "/")
 	tx.DeletePrefix(itemPrefix + feedID + "/")
 }

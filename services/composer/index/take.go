@@ -64,6 +64,7 @@ func Take(tx *store.Tx, f *catalog.Feed, changes *bus.Changes, outputs []*catalo
 	u.Whole = u.Whole && len(outputs) > 0 // Only an output has every change logged.
 	u.remove(u.beyondBound(outputs))
 
+	u.saveRows(tx)
 	before, _ := tx.Get(sourcePrefix + f.ID)
 	after := codec.Marshal(u.Source)
 	if bytes.Equal(before, after) {

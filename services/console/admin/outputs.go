@@ -7,7 +7,6 @@ import (
 
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
-	"github.com/feedwire/feedwire/shared/store"
 )
 
 // firstReadPatience is how long saving an output waits for the sources that are new to it.
@@ -33,19 +32,6 @@ func (a *Admin) OutputItems(ctx context.Context, q calls.OutputItemQuery) (Page[
 	return pageOf(items, limit, func(item calls.OutputItem) string { return item.ID }), err
 }
 
-// AwaitOutputs waits until the outputs show every check so far. If the composer
-// is down they will when it is back, so that is no failure.
-func (a *Admin) AwaitOutputs(ctx context.Context) {
-	if a.Catalog.Count(catalog.KindOutputs) == 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	if end, err := store.DifferLog(a.Bus.Shards).End(ctx, a.Bus); err == nil {
-		_, _ = calls.ComposerCatchUp.Ask(ctx, a.Bus, calls.ComposerShard, end)
-	}
-}
-
 // readNewSources fills an output that was just saved. What takes too long shows in its status as unread.
 func (a *Admin) readNewSources(ctx context.Context, id string) {
 	if a.Catalog.Settings().ScheduleOf(nil).Mode == catalog.Manual {
@@ -60,6 +46,6 @@ func (a *Admin) readNewSources(ctx context.Context, id string) {
 		patience, cancel := context.WithTimeout(ctx, firstReadPatience)
 		defer cancel()
 		_, _ = calls.Sync.AskAll(patience, a.Bus, calls.SyncRequest{Feeds: unread, Wait: true, Revision: a.Catalog.Revision()})
-		a.AwaitOutputs(ctx)
+		_ = a.CatchUp(ctx, time.Time{})
 	}
 }

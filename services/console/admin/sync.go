@@ -30,9 +30,8 @@ func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.Sy
 		total.Add(result)
 	}
 	if req.Wait {
-		// The checks are done, whatever state the publisher is in.
+		// The checks are done, whatever state the other services are in.
 		_ = a.CatchUp(ctx, time.Time{})
-		a.AwaitOutputs(ctx)
 	}
 	return total, nil
 }
@@ -46,8 +45,8 @@ func (a *Admin) hasProject(project string) bool {
 	return false
 }
 
-// CatchUp waits until the publisher has taken in every event so far, and then,
-// if sendUntil is set, until it has nothing more to send before that time.
+// CatchUp waits until every event so far is in ITEMS, the outputs and the outbox, and
+// then, if sendUntil is set, until the publisher has nothing more to send before that time.
 func (a *Admin) CatchUp(ctx context.Context, sendUntil time.Time) error {
 	end, err := store.DifferLog(a.Bus.Shards).End(ctx, a.Bus)
 	if err != nil {
@@ -55,6 +54,5 @@ func (a *Admin) CatchUp(ctx context.Context, sendUntil time.Time) error {
 	}
 	ctx, cancel := context.WithDeadline(ctx, cmp.Or(sendUntil, time.Now().Add(askTimeout)))
 	defer cancel()
-	_, err = calls.CatchUp.AskAll(ctx, a.Bus, calls.CatchUpRequest{LogEnd: end, SendUntil: sendUntil})
-	return err
+	return calls.AwaitFollowers(ctx, a.Bus, calls.CatchUpRequest{LogEnd: end, SendUntil: sendUntil}, a.Catalog.Count(catalog.KindOutputs) > 0)
 }

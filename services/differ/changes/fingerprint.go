@@ -94,6 +94,11 @@ func (p *fingerprint) mark(t trait, set bool) {
 
 func (p *fingerprint) is(t trait) bool { return p.traits&t != 0 }
 
+func (p fingerprint) asPolled() fingerprint {
+	p.traits &^= pushed
+	return p
+}
+
 // date is the date that the item is known by, in whole seconds, since RSS has no less.
 func (p *fingerprint) date() int64 { return cmp.Or(p.published, p.modified) / second * second }
 

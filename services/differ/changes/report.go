@@ -80,7 +80,7 @@ func (c *check) listExisting(row *row, s *sighting) {
 	if !c.partial {
 		c.result.ListedIDs = append(c.result.ListedIDs, id)
 	}
-	if s.entry != nil && s.kind == "" {
+	if s.entry != nil && s.kind == "" && (!c.partial || !s.steady) {
 		item := s.entry.Item()
 		item.ID = id
 		c.result.Existing = append(c.result.Existing, item)

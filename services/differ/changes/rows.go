@@ -76,16 +76,17 @@ func (f *rawFinder) find(raw uint64) (*row, bool) {
 }
 
 // findSteady treats a parsed entry that the last poll had just as it would an
-// omitted one, so that abridging cannot change the outcome.
+// omitted one, so that abridging cannot change the outcome. That also makes a
+// push of the whole feed cheap.
 func (c *check) findSteady() {
-	if c.partial || len(c.Rows) == 0 {
+	if len(c.Rows) == 0 {
 		return
 	}
 	parsed := map[fingerprint]*row{}
 	var contents sieve
 	for i := range c.rows {
 		if !c.sightings[i].steady {
-			parsed[c.rows[i].print] = nil
+			parsed[c.rows[i].print.asPolled()] = nil
 			contents.add(uint64(c.rows[i].print.content))
 		}
 	}
@@ -98,7 +99,7 @@ func (c *check) findSteady() {
 	}
 	for i := range c.rows {
 		if s := &c.sightings[i]; !s.steady {
-			if old := parsed[c.rows[i].print]; old != nil {
+			if old := parsed[c.rows[i].print.asPolled()]; old != nil && (!c.partial || old.state == 0) {
 				c.rows[i].serial, c.rows[i].state = old.serial, old.state
 				s.match, s.steady = Identical, true
 			}
@@ -156,7 +157,9 @@ func (r *record) hasVersion(version *fingerprint) bool {
 // indexPushed makes a push's entries findable, since the listing holds only polls.
 func (c *check) indexPushed() {
 	for i := range c.rows {
-		c.indexWhole(&c.rows[i])
+		if !c.sightings[i].steady {
+			c.indexWhole(&c.rows[i])
+		}
 	}
 }
 

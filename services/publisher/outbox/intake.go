@@ -89,7 +89,7 @@ func (s Step) Take(changes *bus.Changes) {
 
 func (s Step) route(to destination, changes *bus.Changes, events []*incoming) {
 	importKey, importPending := importedPrefix+to.key(), false
-	if need := to.automation.Need(); need != "" {
+	if need := to.automation.Need(); need != "" && to.automation.ImportsTo(to.Account) {
 		done, _ := s.tx.Get(importKey)
 		importPending = string(done) != need
 	}
