@@ -57,7 +57,8 @@ func (w *world) config(publicURL string) string {
 	social := map[string]string{"id": "social", "type": w.social.Type}
 	maps.Copy(social, w.social.Settings)
 	account, _ := json.Marshal(social)
-	config := fmt.Sprintf(`public_url: %s
+	var config strings.Builder
+	fmt.Fprintf(&config, `public_url: %s
 network: {spacing: 0, allow: [%q]}
 accounts: [%s, %s]
 automations: [{id: all, projects: [blogs], accounts: [hook, social], template: "{{.title}}", max_per_check: 0}]
@@ -65,9 +66,9 @@ outputs: [{id: all, projects: [blogs], title: All, limit: 20}]
 feeds:
 `, publicURL, fetch.Host(w.hub.URL), w.receiver.Account("hook"), account)
 	for i, blog := range w.blogs {
-		config += fmt.Sprintf("  - {id: blog%d, project: blogs, url: %q, every: %s}\n", i, blog.URL, []string{"2s", "200ms"}[i%2])
+		fmt.Fprintf(&config, "  - {id: blog%d, project: blogs, url: %q, every: %s}\n", i, blog.URL, []string{"2s", "200ms"}[i%2])
 	}
-	return config
+	return config.String()
 }
 
 // single starts one feedwire with everything in it.

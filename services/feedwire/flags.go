@@ -50,7 +50,7 @@ func (g *globalFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&g.natsCert, "nats-cert", "", "with --nats: a client certificate `file`")
 	set.StringVar(&g.natsKey, "nats-key", "", "with --nats-cert: the `file` of its key")
 	set.IntVar(&g.shards, "shards", 0, "how many shards a new or restored system gets (default 1, or 16 on a cluster)")
-	set.StringSliceVar(&g.only, "only", nil, "with --nats: run only these `services`")
+	set.StringSliceVar(&g.only, "only", nil, "run only these `services`")
 	set.StringVar(&g.logFormat, "log-format", "text", "the `format` of the log: text or json")
 	set.StringVar(&g.logLevel, "log-level", "info", "the lowest `level` to log: debug, info, warn or error")
 	set.StringVar(&g.server, "server", "", "the `URL` of a running feedwire (default: the one that uses --data)")

@@ -10,9 +10,13 @@ import (
 const Key = "the rig's key"
 
 // NewNATS starts a plain JetStream server, such as an operator would run, and returns its URL.
-func NewNATS(t T) string {
+func NewNATS(t T, changes ...func(*server.Options)) string {
 	t.Helper()
-	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
+	options := &server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true}
+	for _, change := range changes {
+		change(options)
+	}
+	s, err := server.NewServer(options)
 	Must(t, err)
 	s.Start()
 	t.Cleanup(func() {

@@ -47,4 +47,3 @@ func CPU(pids ...int) (total time.Duration) {
 	}
 	return total
 }
-
