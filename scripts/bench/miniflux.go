@@ -60,7 +60,7 @@ func startMiniflux(t rig.T, o *origin) system {
 		"DATABASE_URL=" + db.url, "LISTEN_ADDR=" + address, "RUN_MIGRATIONS=1", "LOG_LEVEL=error",
 		"CREATE_ADMIN=1", "ADMIN_USERNAME=bench", "ADMIN_PASSWORD=bench-password",
 		"FETCHER_ALLOW_PRIVATE_NETWORKS=1", "INTEGRATION_ALLOW_PRIVATE_NETWORKS=1", "DISABLE_SCHEDULER_SERVICE=1",
-		"POLLING_LIMIT_PER_HOST=0", "WORKER_POOL_SIZE=16", fmt.Sprint("BATCH_SIZE=", *feedCount),
+		"POLLING_LIMIT_PER_HOST=0", "WORKER_POOL_SIZE=16", "DATABASE_MIN_CONNS=20", fmt.Sprint("BATCH_SIZE=", *feedCount),
 	}, o.env...)
 	rig.Background(t, server)
 	// With a key, since checking a password would cost it a bcrypt hash for each call.

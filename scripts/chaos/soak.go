@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/feedwire/feedwire/scripts/internal/rig"
 )
@@ -19,11 +20,7 @@ func soak(t rig.T) {
 	}{
 		{"anonymous memory, MiB", func() float64 { return float64(feedwire.Gauge("RssAnon")) / (1 << 20) }},
 		{"goroutines", func() float64 { return feedwire.Metric("go_goroutines") }},
-		{"file handles", func() float64 {
-			handles, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", feedwire.PID()))
-			rig.Must(t, err)
-			return float64(len(handles))
-		}},
+		{"file handles besides Badger's tables", func() float64 { return openFiles(feedwire, false) }},
 	}
 	means := make([][parts]float64, len(gauges))
 	for n := range parts * samples {
@@ -33,6 +30,7 @@ func soak(t rig.T) {
 		}
 	}
 	stop()
+	fmt.Printf("  Badger's tables, which grow with the stored data, at the end: %.0f\n", openFiles(feedwire, true))
 	for i, gauge := range gauges {
 		fmt.Printf("  %s, the mean of each quarter of %v: %.0f\n", gauge.name, *length, means[i])
 		// The first quarter fills caches and buffers.
@@ -41,4 +39,15 @@ func soak(t rig.T) {
 		}
 	}
 	w.verify(feedwire, feedwire.NATSURL)
+}
+
+// openFiles counts either the handles of Badger's tables, or all the others.
+func openFiles(feedwire *rig.Feedwire, tables bool) (count float64) {
+	handles, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", feedwire.PID()))
+	for _, handle := range handles {
+		if target, err := os.Readlink(handle); err == nil && (filepath.Ext(target) == ".sst") == tables {
+			count++
+		}
+	}
+	return count
 }

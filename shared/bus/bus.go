@@ -162,9 +162,14 @@ func (b *Bus) Stream(ctx context.Context, config jetstream.StreamConfig) (jetstr
 
 // Reconnect moves to another server of the cluster.
 func (b *Bus) Reconnect() {
-	// It fails only on a connection that is closed.
-	if _ = b.Conn.ForceReconnect(); b.Items.Conn() != b.Conn {
-		_ = b.Items.Conn().ForceReconnect()
+	_ = b.Conn.ForceReconnect() // It fails only on a connection that is closed.
+	b.ReconnectItems()
+}
+
+// ReconnectItems moves only the public stream's connection, if it has one of its own to a cluster.
+func (b *Bus) ReconnectItems() {
+	if conn := b.Items.Conn(); conn != b.Conn && b.Replicas > 1 {
+		_ = conn.ForceReconnect()
 	}
 }
 

@@ -2,44 +2,95 @@ package bus
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 // PullHeartbeat has a consumer notice within seconds that its server has gone.
-const PullHeartbeat = jetstream.PullHeartbeat(3 * time.Second)
+const PullHeartbeat = jetstream.PullHeartbeat(2 * time.Second)
 
-// Reader delivers a stream's messages in order.
-type Reader struct{ messages jetstream.MessagesContext }
+// A cluster may place a new consumer on a server that has gone, and then never
+// answers. The client's own ordered consumer waits 10 seconds each time.
+const (
+	placementTimeout  = 1500 * time.Millisecond
+	placementAttempts = 20
+)
+
+// Reader delivers a stream's messages in order, with no gap.
+type Reader struct {
+	ctx      context.Context
+	stream   jetstream.Stream
+	subjects []string
+	after    uint64
+
+	messages  jetstream.MessagesContext
+	stop      func()
+	delivered uint64 // By the current consumer.
+}
 
 // Read starts after a sequence, and ends with ctx.
-func Read(ctx context.Context, stream jetstream.Stream, after uint64, subjects ...string) (Reader, error) {
-	consumer, err := stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
-		FilterSubjects:    subjects,
+func Read(ctx context.Context, stream jetstream.Stream, after uint64, subjects ...string) (*Reader, error) {
+	r := &Reader{ctx: ctx, stream: stream, subjects: subjects, after: after}
+	return r, r.subscribe()
+}
+
+func (r *Reader) subscribe() error {
+	consumer, err := r.createConsumer()
+	if err != nil {
+		return err
+	}
+	if r.messages, err = consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(1024, 8<<20), PullHeartbeat); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(r.ctx)
+	context.AfterFunc(ctx, r.messages.Stop)
+	r.stop, r.delivered = stop, 0
+	return nil
+}
+
+func (r *Reader) createConsumer() (consumer jetstream.Consumer, err error) {
+	config := jetstream.ConsumerConfig{
+		FilterSubjects:    r.subjects,
 		DeliverPolicy:     jetstream.DeliverByStartSequencePolicy,
-		OptStartSeq:       after + 1,
+		OptStartSeq:       r.after + 1,
+		AckPolicy:         jetstream.AckNonePolicy,
+		MemoryStorage:     true,
+		Replicas:          1,
 		InactiveThreshold: time.Minute,
-	})
-	if err != nil {
-		return Reader{}, err
 	}
-	messages, err := consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(1024, 8<<20), PullHeartbeat)
-	if err != nil {
-		return Reader{}, err
+	if r.stream.CachedInfo().Config.Replicas <= 1 {
+		return r.stream.CreateConsumer(r.ctx, config)
 	}
-	context.AfterFunc(ctx, messages.Stop)
-	return Reader{messages}, nil
+	for range placementAttempts {
+		attempt, cancel := context.WithTimeout(r.ctx, placementTimeout)
+		consumer, err = r.stream.CreateConsumer(attempt, config)
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) || r.ctx.Err() != nil {
+			break
+		}
+	}
+	return consumer, err
 }
 
 // Next waits for the next message.
-func (r Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
-	msg, err := r.messages.Next()
-	if err != nil {
-		return nil, nil, err
+func (r *Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
+	for {
+		if msg, err := r.messages.Next(); err == nil {
+			if metadata, err := msg.Metadata(); err == nil && metadata.Sequence.Consumer == r.delivered+1 {
+				r.delivered, r.after = metadata.Sequence.Consumer, metadata.Sequence.Stream
+				return msg, metadata, nil
+			}
+		}
+		// A message or the consumer was lost, so go on with another.
+		r.stop()
+		if err := r.ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		if err := r.subscribe(); err != nil {
+			return nil, nil, err
+		}
 	}
-	metadata, err := msg.Metadata()
-	return msg, metadata, err
 }
 
 // ReadUpTo visits a stream's messages from its first to a sequence.

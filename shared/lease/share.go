@@ -96,7 +96,7 @@ func (k *Keeper) renew(ctx context.Context) {
 	if err == nil {
 		k.renewed.Store(&began)
 		k.claims.failures = 0
-	} else if k.claims.failures++; k.claims.failures%3 == 0 && ctx.Err() == nil {
+	} else if k.claims.failures++; k.claims.failures%2 == 0 && ctx.Err() == nil {
 		// Our server may be the one that is cut off from the rest.
 		k.claims.bus.Reconnect()
 	}

@@ -30,7 +30,13 @@ const (
 
 // Role is the relay's work. It tells announce of each event that it copies.
 func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
-	return lease.Role{Name: "relay", Shards: 1, Work: func(ctx context.Context, l *lease.Lease) error {
+	return lease.Role{Name: "relay", Shards: 1, Work: func(ctx context.Context, l *lease.Lease) (err error) {
+		defer func() {
+			// No lease shows that this connection's server is cut off from the rest.
+			if bus.MayPass(err) {
+				env.Bus.ReconnectItems()
+			}
+		}()
 		r := &relay{Env: env, log: store.DifferLog(env.Bus.Shards), announce: announce}
 		if err := r.open(ctx); err != nil {
 			return err
