@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/feedwire/feedwire/scripts/internal/rig"
 )
@@ -15,7 +16,8 @@ func TestMetricsFollowTheWork(t *testing.T) {
 	blog, receiver := rig.NewBlog(t, "Old"), rig.NewReceiver(t)
 	fw := rig.Serve(t, manual+blogToHook(blog, receiver))
 	fw.Sync()
-	blog.Publish("First", "Second")
+	earlier := time.Now().Add(-time.Minute)
+	blog.Add(rig.Article{Title: "First", Published: earlier}, rig.Article{Title: "Second", Published: earlier})
 	fw.Sync()
 	fw.Drain()
 	blog.Intercept(func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusNotFound); return true })
