@@ -19,7 +19,7 @@ import (
 )
 
 // patience bounds every wait. It is generous, since a busy machine is no failure.
-const patience = 90 * time.Second
+const patience = 4 * time.Minute
 
 // T is the part of testing.TB that the rig needs. Main gives programs one.
 type T interface {
