@@ -63,6 +63,13 @@ func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
 type checkpoint struct {
 	Cursor store.Cursor
 	Items  uint64
+	Stream time.Time `cbor:",omitzero"` // When the stream was created.
+}
+
+// outlivedItsStream reports whether the stream was deleted and made again. Being
+// shorter proves that only on one server: a replica with no leader answers from old state.
+func (c checkpoint) outlivedItsStream(info *jetstream.StreamInfo) bool {
+	return info.State.LastSeq < c.Items && (info.Config.Replicas <= 1 || !info.Created.Equal(c.Stream))
 }
 
 type relay struct {
@@ -90,11 +97,12 @@ func (r *relay) open(ctx context.Context) error {
 	if r.items.stream, err = r.Bus.OpenItems(ctx, r.Catalog.Settings().ItemsKept()); err != nil {
 		return err
 	}
-	// The stream is shorter than we left it if someone deleted it, and what it holds
-	// before our first checkpoint is not from this log.
-	if end := r.items.stream.CachedInfo().State.LastSeq; end < r.checkpoint.Items || r.revision == 0 {
-		r.checkpoint.Items = end
+	// What the stream holds before our first checkpoint is not from this log.
+	info := r.items.stream.CachedInfo()
+	if r.revision == 0 || r.checkpoint.outlivedItsStream(info) {
+		r.checkpoint.Items = info.State.LastSeq
 	}
+	r.checkpoint.Stream = info.Created
 	r.items.last, r.unsaved = r.checkpoint.Items, true
 	r.copied.Reach(r.checkpoint.Cursor.Done)
 	// Saving fences off an earlier relay's checkpoints.
@@ -122,7 +130,7 @@ func (r *relay) copy(ctx context.Context, batch store.Batch) error {
 	if r.items.ahead == 0 && (len(messages) > 0 || batch.Save) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.checkpoint, r.unsaved = checkpoint{Cursor: batch.Cursor, Items: r.items.last}, true
+		r.checkpoint.Cursor, r.checkpoint.Items, r.unsaved = batch.Cursor, r.items.last, true
 	}
 	return nil
 }
