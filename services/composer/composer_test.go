@@ -12,8 +12,7 @@ import (
 	"github.com/feedwire/feedwire/shared/codec"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/feed"
-	"github.com/feedwire/feedwire/shared/secret"
-	"github.com/feedwire/feedwire/shared/service"
+	"github.com/feedwire/feedwire/shared/service/servicetest"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -25,16 +24,8 @@ func check(t *testing.T, err error) {
 }
 
 func newComposer(t *testing.T) *composer {
-	env := service.Env{Bus: bustest.New(t, 1), Key: secret.NewKey("key")}
-	var err error
-	env.Catalog, err = catalog.Open(t.Context(), env.Bus, env.Key, catalog.Rules{})
-	check(t, err)
-	env.DB, err = store.Open(t.TempDir())
-	check(t, err)
-	t.Cleanup(func() { check(t, env.DB.Close()) })
-	shard, err := env.DB.OpenShard(t.Context(), env.Bus, store.Log{Name: name}, 0)
-	check(t, err)
-	t.Cleanup(shard.Close)
+	t.Helper()
+	env, shard := servicetest.Open(t, store.Log{Name: name})
 	check(t, env.Catalog.Save(t.Context(), &catalog.Feed{ID: "show", URL: "https://show.example/feed"}))
 	return &composer{Env: env, shard: shard, running: t.Context()}
 }

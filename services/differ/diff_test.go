@@ -5,11 +5,9 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/shared/bus"
-	"github.com/feedwire/feedwire/shared/bus/bustest"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
-	"github.com/feedwire/feedwire/shared/secret"
-	"github.com/feedwire/feedwire/shared/service"
+	"github.com/feedwire/feedwire/shared/service/servicetest"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -21,16 +19,8 @@ func must(t *testing.T, err error) {
 }
 
 func TestAQueuedDocumentIsNoBaselineForAnotherFeedOfItsName(t *testing.T) {
-	b := bustest.New(t, 1)
-	entries, err := catalog.Open(t.Context(), b, secret.NewKey("key"), catalog.Rules{})
-	must(t, err)
-	db, err := store.Open(t.TempDir())
-	must(t, err)
-	defer func() { must(t, db.Close()) }()
-	shard, err := db.OpenShard(t.Context(), b, store.DifferLog(1), 0)
-	must(t, err)
-	defer shard.Close()
-	d := &differ{Env: service.Env{Bus: b, Catalog: entries}, shard: shard}
+	env, shard := servicetest.Open(t, store.DifferLog(1))
+	d, entries := &differ{Env: env, shard: shard}, env.Catalog
 
 	fetchFrom := func(host string) (catalog.Ref, *bus.Document) {
 		f := &catalog.Feed{ID: "blog", URL: "https://" + host + "/feed.xml"}
