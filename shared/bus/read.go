@@ -101,7 +101,10 @@ func ReadUpTo(ctx context.Context, stream jetstream.Stream, end uint64, visit fu
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	reader, err := Read(ctx, stream, 0)
-	for err == nil {
+	if err != nil {
+		return err
+	}
+	for {
 		msg, metadata, err := reader.Next()
 		if err != nil || metadata.Sequence.Stream > end {
 			return err
@@ -110,5 +113,4 @@ func ReadUpTo(ctx context.Context, stream jetstream.Stream, end uint64, visit fu
 			return err
 		}
 	}
-	return err
 }
