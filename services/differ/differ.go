@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -31,7 +32,7 @@ func Role(env service.Env) lease.Role {
 			return err
 		}
 		defer shard.Close()
-		d := &differ{Env: env, shard: shard, expiryMoved: make(chan struct{}, 1)}
+		d := &differ{Env: env, shard: shard, expiryMoved: agenda.NewBell()}
 		return d.run(ctx, l)
 	}}
 }
@@ -40,7 +41,7 @@ type differ struct {
 	service.Env
 	shard       *store.Shard
 	turns       turns
-	expiryMoved chan struct{}
+	expiryMoved agenda.Bell
 }
 
 func (d *differ) run(ctx context.Context, l *lease.Lease) error {
@@ -114,10 +115,7 @@ func (d *differ) handle(ctx context.Context, doc *bus.Document) error {
 		}
 	}
 	if outcome.expires {
-		select {
-		case d.expiryMoved <- struct{}{}:
-		default:
-		}
+		d.expiryMoved.Ring()
 	}
 	if doc.Reply != "" {
 		// If this is lost, the poller keeps its old validators and fetches the document again.

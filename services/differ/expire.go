@@ -7,15 +7,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/services/differ/changes"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/event"
 )
 
-const (
-	expireAtOnce = 256
-	// clockCheck bounds a wait, since timers do not count the time a machine sleeps.
-	clockCheck = time.Minute
-)
+const expireAtOnce = 256
 
 // expireOnTime deletes items as their expiry dates pass.
 func (d *differ) expireOnTime(ctx context.Context) error {
@@ -39,11 +36,11 @@ func (d *differ) expireDue() (time.Duration, error) {
 		tx, now := d.shard.Begin(), time.Now()
 		next, pending := changes.NextExpiry(tx)
 		if !pending {
-			return clockCheck, tx.Err()
+			return agenda.LongestWait, tx.Err()
 		}
 		due := changes.DueFeeds(tx, now, expireAtOnce)
 		if len(due) == 0 {
-			return min(max(next.Sub(now), time.Millisecond), clockCheck), tx.Err()
+			return max(agenda.Wait(next, now), time.Millisecond), tx.Err()
 		}
 		var feeds errgroup.Group
 		for _, id := range due {

@@ -19,7 +19,7 @@ const (
 
 func (p *poller) advertiseLater(feedID string) {
 	p.untold.Store(feedID, nil)
-	signal(p.untoldAdded)
+	p.untoldAdded.Ring()
 }
 
 // advertise tells the websub service of the feeds in untold, until ctx ends.

@@ -13,12 +13,8 @@ import (
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
-const (
-	// maxChecks leaves room for healthy hosts beside thousands that hang.
-	maxChecks = 4096
-	// clockCheck bounds a wait, since timers do not count the time a machine sleeps.
-	clockCheck = time.Minute
-)
+// maxChecks leaves room for healthy hosts beside thousands that hang.
+const maxChecks = 4096
 
 // dispatch starts checks as feeds fall due and hosts have room, until ctx ends.
 func (p *poller) dispatch(ctx context.Context) error {
@@ -44,13 +40,13 @@ func (p *poller) dispatch(ctx context.Context) error {
 		}
 		p.mu.Lock()
 		if p.replanSome() {
-			signal(p.wake)
+			p.wake.Ring()
 		}
 		now := time.Now()
 		nextDue := p.roster.due(now, p.mode() == catalog.Auto, func(s *slot) { p.lineUp(s, now) })
-		next := agenda.Earliest(now.Add(clockCheck), nextDue, p.startChecks(now, start))
+		next := agenda.Earliest(nextDue, p.startChecks(now, start))
 		p.mu.Unlock()
-		timer.Reset(next.Sub(now))
+		timer.Reset(agenda.Wait(next, now))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/services/poller/hosts"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/journal"
@@ -31,7 +32,7 @@ func role(env service.Env, oneRun bool) lease.Role {
 	return lease.Role{Name: "poller", Shards: env.Bus.Shards, Work: func(ctx context.Context, l *lease.Lease) error {
 		p := &poller{
 			Env: env, shard: l.Shard, oneRun: oneRun, local: env.DB.Local("poller", l.Shard),
-			wake: make(chan struct{}, 1), untoldAdded: make(chan struct{}, 1),
+			wake: agenda.NewBell(), untoldAdded: agenda.NewBell(),
 			roster: newRoster(time.Now()), hosts: hosts.NewQueue[*slot](shardLimits{env.Catalog.Settings(), env.Bus.Shards}), stale: map[string]struct{}{},
 		}
 		if err := p.restore(); err != nil {
@@ -48,12 +49,12 @@ type poller struct {
 	oneRun bool
 	local  *store.Local
 	differ *differLink
-	wake   chan struct{}
+	wake   agenda.Bell
 
 	listening atomic.Bool // The catalog has told us of every entry that it had.
 
 	untold      sync.Map // The ids of feeds whose hubState is Untold.
-	untoldAdded chan struct{}
+	untoldAdded agenda.Bell
 
 	mu       sync.Mutex
 	roster   *roster
@@ -115,12 +116,5 @@ func (p *poller) locked(change func()) {
 	p.mu.Lock()
 	change()
 	p.mu.Unlock()
-	signal(p.wake)
-}
-
-func signal(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
+	p.wake.Ring()
 }

@@ -22,8 +22,6 @@ const (
 	maxSteps = 512
 	// stopGrace is how long a stop waits for sends under way, so that few are left unsure.
 	stopGrace = 5 * time.Second
-	// clockCheck bounds a wait, since timers do not count the time a machine sleeps.
-	clockCheck = time.Minute
 )
 
 var errStopped = errors.New("the publisher has stopped")
@@ -97,7 +95,7 @@ func (p *publisher) loop(ctx context.Context) error {
 		}
 		p.waiters = slices.DeleteFunc(p.waiters, p.satisfy)
 		if stop != nil {
-			timer.Reset(time.Until(agenda.Earliest(p.outbox.NextWake(), time.Now().Add(clockCheck))))
+			timer.Reset(agenda.Wait(p.outbox.NextWake(), time.Now()))
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/feedwire/feedwire/services/publisher/accounts"
 	"github.com/feedwire/feedwire/services/publisher/outbox"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -37,7 +38,7 @@ func Role(env service.Env) lease.Role {
 			return err
 		}
 		defer shard.Close()
-		p := &publisher{Env: env, lease: l, shard: shard, steps: make(chan *step, maxSteps), stopped: make(chan struct{}), changed: make(chan struct{}, 1)}
+		p := &publisher{Env: env, lease: l, shard: shard, steps: make(chan *step, maxSteps), stopped: make(chan struct{}), changed: agenda.NewBell()}
 		p.clients = newClients(p)
 		defer p.clients.close()
 		return p.run(ctx)
@@ -52,7 +53,7 @@ type publisher struct {
 
 	steps   chan *step
 	stopped chan struct{} // Closed when the loop takes no more steps.
-	changed chan struct{} // The catalog has changed.
+	changed agenda.Bell   // The catalog has changed.
 
 	// Only the loop and its steps touch the rest.
 	outbox  *outbox.Outbox
@@ -71,10 +72,7 @@ func isStream(accountType string) bool {
 func (p *publisher) run(ctx context.Context) (err error) {
 	defer p.Catalog.Listen(func(old, current catalog.Entry) {
 		if cmp.Or(old, current).Ref().Kind != catalog.KindFeeds {
-			select {
-			case p.changed <- struct{}{}:
-			default:
-			}
+			p.changed.Ring()
 		}
 	})()
 	var cursor store.Cursor

@@ -13,8 +13,6 @@ import (
 const (
 	workersPerLane = 4
 	maxWorkers     = 256
-	// clockCheck bounds a wait, since timers do not count the time a machine sleeps.
-	clockCheck = time.Minute
 )
 
 // chores does a piece of work for each feed when it is due, never twice at once.
@@ -23,7 +21,7 @@ type chores struct {
 	laneOf func(feedID string) string
 	// work returns how long its place in the lane should then stay unused.
 	work func(ctx context.Context, feedID string) (rest time.Duration, err error)
-	wake chan struct{}
+	wake agenda.Bell
 
 	mu      sync.Mutex
 	planned agenda.Agenda[string]
@@ -39,7 +37,7 @@ type lane struct {
 
 func newChores(laneOf func(string) string, work func(context.Context, string) (time.Duration, error)) *chores {
 	return &chores{
-		laneOf: laneOf, work: work, wake: make(chan struct{}, 1),
+		laneOf: laneOf, work: work, wake: agenda.NewBell(),
 		times: map[string]time.Time{}, taken: map[string]bool{}, lanes: map[string]*lane{},
 	}
 }
@@ -55,10 +53,7 @@ func (c *chores) plan(feedID string, at time.Time) {
 func (c *chores) schedule(feedID string) {
 	if at, wanted := c.times[feedID]; wanted && !c.taken[feedID] {
 		c.planned.Set(feedID, at)
-		select {
-		case c.wake <- struct{}{}:
-		default:
-		}
+		c.wake.Ring()
 	}
 }
 
@@ -89,7 +84,7 @@ func (c *chores) takeDue(now time.Time) (feedID string, wait time.Duration) {
 		delete(c.times, feedID)
 		c.taken[feedID] = true
 	}
-	return feedID, agenda.Earliest(c.planned.Next(), now.Add(clockCheck)).Sub(now)
+	return feedID, agenda.Wait(c.planned.Next(), now)
 }
 
 // enter reports whether the lane needs another worker.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/services/websub/subscription"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/batch"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
@@ -50,14 +51,11 @@ func newSubscriber(env service.Env, l *lease.Lease, shard *store.Shard) *subscri
 }
 
 func (s *subscriber) run(ctx context.Context) error {
-	moved := make(chan struct{}, 1)
+	moved := agenda.NewBell()
 	defer s.Catalog.Listen(func(old, current catalog.Entry) {
 		switch ref := cmp.Or(old, current).Ref(); {
 		case ref.Kind == catalog.KindSettings:
-			select {
-			case moved <- struct{}{}:
-			default:
-			}
+			moved.Ring()
 		case ref.Kind == catalog.KindFeeds && old != nil && s.Bus.ShardOf(ref.ID) == s.lease.Shard:
 			s.requests.plan(ref.ID, time.Now())
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/zeebo/xxh3"
 
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/batch"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -32,7 +33,7 @@ type Shard struct {
 
 	ctx       context.Context
 	end       context.CancelCauseFunc
-	grown     chan struct{}
+	grown     agenda.Bell
 	compactor sync.WaitGroup
 	outran    atomic.Bool // The log is too far ahead of a follower.
 
@@ -63,7 +64,7 @@ func (db *DB) OpenShard(ctx context.Context, b *bus.Bus, log Log, shard int) (*S
 		bus: b, log: log, stream: stream, subject: subject,
 		keys:  keyspace{db.badger, fmt.Sprintf("%s%d/", log.Name, shard)},
 		marks: keyspace{db.badger, "position/"},
-		grown: make(chan struct{}, 1),
+		grown: agenda.NewBell(),
 	}
 	// The shard outlives ctx, so that work under way at a stop can record its outcome.
 	s.ctx, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
@@ -132,10 +133,7 @@ func (s *Shard) write(commit []byte, at position) error {
 	if err := s.apply(commit, at); err != nil {
 		return s.fail(err)
 	}
-	select {
-	case s.grown <- struct{}{}:
-	default:
-	}
+	s.grown.Ring()
 	return nil
 }
 

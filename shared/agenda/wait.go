@@ -1,0 +1,25 @@
+package agenda
+
+import "time"
+
+// LongestWait bounds a wait, since timers do not count the time a machine sleeps.
+const LongestWait = time.Minute
+
+// Wait returns how long to sleep before looking again for what is due at a time, or never if that is zero.
+func Wait(due, now time.Time) time.Duration {
+	return Earliest(due, now.Add(LongestWait)).Sub(now)
+}
+
+// Bell wakes a loop that receives from it. Rings that come while the loop is busy count as one.
+type Bell chan struct{}
+
+// NewBell returns a bell that has not rung.
+func NewBell() Bell { return make(Bell, 1) }
+
+// Ring never blocks.
+func (b Bell) Ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}
