@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"syscall"
 	"time"
 
@@ -72,6 +73,9 @@ func cluster(t rig.T) {
 	}
 	for range *rounds {
 		for _, fault := range faults {
+			if !strings.Contains(fault.name, *onlyFaults) {
+				continue
+			}
 			w.pause(recovery)
 			w.longestDelay(time.Now())
 			began, mend := time.Now(), fault.begin()

@@ -20,11 +20,12 @@ var (
 	killings   = flag.Int("kills", 200, "kills: how many")
 	outage     = flag.Duration("outage", 130*time.Second, "kills: how long one outage lasts, to outlast NATS's duplicate window")
 	rounds     = flag.Int("rounds", 2, "cluster: how often to go through the faults")
+	onlyFaults = flag.String("faults", "", "cluster: make only the faults whose names have this text")
 	length     = flag.Duration("for", 20*time.Minute, "soak: how long")
 )
 
 var scenarios = map[string]func(rig.T){
-	"kills": kills, "badger": badger, "cluster": cluster, "disk": fullDisk, "hostile": hostile, "soak": soak,
+	"kills": kills, "badger": badger, "cluster": cluster, "replica": staleReplica, "disk": fullDisk, "hostile": hostile, "soak": soak,
 }
 
 func main() {

@@ -171,7 +171,7 @@ func (w *world) verify(console *rig.Feedwire, readerURL string) {
 	console.Sync()
 	console.Drain()
 	total, deliveries := len(w.published), w.receiver.Await(0)
-	items := rig.ReadItems(w.t, readerURL, total)
+	items, stored := rig.TimeItems(w.t, readerURL, total)
 	w.expectOnceInOrder("ITEMS", titlesOf(items))
 	w.expectOnceInOrder("the webhook", titlesOf(rig.Events(deliveries)))
 	var posts []string
@@ -179,10 +179,15 @@ func (w *world) verify(console *rig.Feedwire, readerURL string) {
 		posts = append(posts, post.Text)
 	}
 	w.expectOnceInOrder("the social account", posts)
+	var slowest time.Duration
+	for i, item := range items {
+		slowest = max(slowest, stored[i].Sub(w.published[item.Data.Item.Title]))
+	}
 	pushed := len(slices.DeleteFunc(items, func(e event.Event) bool { return e.Data.Via != event.Push }))
 	if !w.t.Failed() {
 		fmt.Printf("  %d articles, %d of them by push: each once and in order in ITEMS and on both accounts; %d webhooks were repeated under their id\n",
 			total, pushed, len(deliveries)-total)
+		fmt.Printf("  the slowest reached ITEMS after %v\n", slowest.Round(10*time.Millisecond))
 	}
 }
 

@@ -29,8 +29,8 @@ const (
 // A backup from any other would lose events, or make them twice.
 type Cut struct {
 	service.Env
-	logs    map[string]uint64
-	items   jetstream.Stream
+	logs    map[string]uint64 // The last sequences.
+	items   uint64
 	catalog func(yield func(string, []byte) bool)
 }
 
@@ -69,9 +69,11 @@ func (c *Cut) try(ctx context.Context) (steady bool, err error) {
 	if c.logs, err = store.Ends(ctx, c.Bus); err != nil {
 		return false, err
 	}
-	if c.items, err = c.Bus.Items.Stream(ctx, bus.ItemsStream); err != nil {
+	items, err := bus.Lookup(ctx, c.Bus.Items, bus.ItemsStream)
+	if err != nil {
 		return false, err
 	}
+	c.items = items.CachedInfo().State.LastSeq
 	after, err := differ.End(ctx, c.Bus)
 	if after == before {
 		c.catalog = c.Catalog.Export()
@@ -109,7 +111,7 @@ func (c *Cut) Write(ctx context.Context, out io.Writer) error {
 			return err
 		}
 	}
-	err = bus.ReadUpTo(ctx, c.items, c.items.CachedInfo().State.LastSeq, func(msg jetstream.Msg, sequence uint64) error {
+	err = bus.ReadUpTo(ctx, c.Bus.Items, bus.ItemsStream, c.items, func(msg jetstream.Msg, sequence uint64) error {
 		if !bus.IsEvent(msg.Headers(), sequence) {
 			return nil
 		}

@@ -131,55 +131,6 @@ func settleLayout(ctx context.Context, meta jetstream.KeyValue, want layout) (la
 	return have, err
 }
 
-// Bucket opens a key-value bucket, creating it if it is missing.
-func (b *Bus) Bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
-	kv, err := b.JS.KeyValue(ctx, name)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		kv, err = b.JS.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: b.Replicas})
-	}
-	if errors.Is(err, nats.ErrNoResponders) {
-		return nil, fmt.Errorf("the NATS server has no JetStream; start it with --jetstream: %w", err)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open bucket %s: %w", name, err)
-	}
-	return kv, nil
-}
-
-// Stream opens a stream, creating it if it is missing. It leaves an operator's
-// changes to an existing one alone.
-func (b *Bus) Stream(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
-	stream, err := b.JS.Stream(ctx, config.Name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		config.Replicas = b.Replicas
-		stream, err = b.JS.CreateStream(ctx, config)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open stream %s: %w", config.Name, err)
-	}
-	return stream, nil
-}
-
-// Reconnect moves to another server of the cluster.
-func (b *Bus) Reconnect() {
-	_ = b.Conn.ForceReconnect() // It fails only on a connection that is closed.
-	b.ReconnectItems()
-}
-
-// ReconnectItems moves only the public stream's connection, if it has one of its own to a cluster.
-func (b *Bus) ReconnectItems() {
-	if conn := b.Items.Conn(); conn != b.Conn && b.Replicas > 1 {
-		_ = conn.ForceReconnect()
-	}
-}
-
-// MayPass reports whether an error is of the kind that a cluster gives while it has no leader.
-func MayPass(err error) bool {
-	refusal, _ := errors.AsType[*jetstream.APIError](err)
-	return refusal != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrTimeout) ||
-		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse)
-}
-
 // ShardOf returns the shard of a feed, host or account.
 func (b *Bus) ShardOf(key string) int {
 	return int(xxh3.HashString(key) % uint64(b.Shards))

@@ -59,3 +59,19 @@ func TestUnfinishedDocumentsGoToTheNextOwnerInOrder(t *testing.T) {
 		})
 	}
 }
+
+func TestADocumentThatWentAstrayIsNotOvertaken(t *testing.T) {
+	b := bustest.New(t, 1)
+	parcels, err := b.Parcels(t.Context(), 0)
+	must(t, err)
+	formerOwner, err := b.JS.Consumer(t.Context(), "DOCUMENTS", "differ-0")
+	must(t, err)
+	queue := b.DocumentQueue(t.Context())
+	must(t, queue.Put(bus.Document{Feed: "first"}))
+	_, err = formerOwner.Next()
+	must(t, err)
+	must(t, queue.Put(bus.Document{Feed: "second"}))
+	if parcel, err := parcels.Next(); err == nil {
+		t.Errorf("got %s", parcel.Documents[0].Feed)
+	}
+}

@@ -115,25 +115,29 @@ func (p *Parcel) Done() {
 type Parcels struct {
 	messages jetstream.MessagesContext
 	partial  map[string]*Parcel
+	received uint64
 }
 
 // Parcels takes over a shard's queue until ctx ends.
 func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	// A new consumer gets what its predecessor left unfinished at once, and in order.
 	name := documentsConsumer(shard)
-	if err := b.JS.DeleteConsumer(ctx, documentsStream, name); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
-		return nil, err
+	_, err := insist(ctx, b.JS, func(ctx context.Context) (any, error) { return nil, b.JS.DeleteConsumer(ctx, documentsStream, name) })
+	if err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return nil, fmt.Errorf("take over the document queue: %w", err)
 	}
-	consumer, err := b.JS.CreateConsumer(ctx, documentsStream, jetstream.ConsumerConfig{
-		Durable:       name,
-		FilterSubject: documentsSubject(shard),
-		AckPolicy:     jetstream.AckExplicitPolicy,
-		AckWait:       2 * abandonAfter,
-		MaxAckPending: 4096,
-		MemoryStorage: true,
+	consumer, err := insist(ctx, b.JS, func(ctx context.Context) (jetstream.Consumer, error) {
+		return b.JS.CreateConsumer(ctx, documentsStream, jetstream.ConsumerConfig{
+			Durable:       name,
+			FilterSubject: documentsSubject(shard),
+			AckPolicy:     jetstream.AckExplicitPolicy,
+			AckWait:       2 * abandonAfter,
+			MaxAckPending: 4096,
+			MemoryStorage: true,
+		})
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("open the document queue: %w", err)
 	}
 	messages, err := consumer.Messages(jetstream.PullMaxMessages(16), PullHeartbeat)
 	if err != nil {
@@ -141,6 +145,15 @@ func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	}
 	context.AfterFunc(ctx, messages.Stop)
 	return &Parcels{messages: messages, partial: map[string]*Parcel{}}, nil
+}
+
+// DocumentsWaiting counts the messages in the differ's queue.
+func (b *Bus) DocumentsWaiting(ctx context.Context) (int, error) {
+	stream, err := b.JS.Stream(ctx, documentsStream)
+	if err != nil {
+		return 0, err
+	}
+	return int(stream.CachedInfo().State.Msgs), nil
 }
 
 // PauseDocuments keeps the differ from taking more documents until a time.
@@ -159,6 +172,11 @@ func (q *Parcels) Next() (*Parcel, error) {
 		msg, err := q.messages.Next()
 		if err != nil {
 			return nil, fmt.Errorf("read the document queue: %w", err)
+		}
+		// A message that was lost on its way would otherwise wait for minutes, and be overtaken.
+		q.received++
+		if metadata, err := msg.Metadata(); err != nil || metadata.Sequence.Consumer != q.received {
+			return nil, errors.New("read the document queue: a message went astray")
 		}
 		if parcel := q.assemble(msg, time.Now()); parcel != nil {
 			parcel.open()

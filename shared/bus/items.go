@@ -36,7 +36,7 @@ func IsEvent(header nats.Header, sequence uint64) bool {
 
 // OpenItems opens the public stream, and has it keep events for so long.
 func (b *Bus) OpenItems(ctx context.Context, kept time.Duration) (jetstream.Stream, error) {
-	stream, err := b.Items.Stream(ctx, ItemsStream)
+	stream, err := Lookup(ctx, b.Items, ItemsStream)
 	switch {
 	case errors.Is(err, jetstream.ErrStreamNotFound):
 		stream, err = b.Items.CreateStream(ctx, jetstream.StreamConfig{

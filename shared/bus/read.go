@@ -2,7 +2,6 @@ package bus
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -11,17 +10,16 @@ import (
 // PullHeartbeat has a consumer notice within seconds that its server has gone.
 const PullHeartbeat = jetstream.PullHeartbeat(2 * time.Second)
 
-// A cluster may place a new consumer on a server that has gone, and then never
-// answers. The client's own ordered consumer waits 10 seconds each time.
-const (
-	placementTimeout  = 1500 * time.Millisecond
-	placementAttempts = 20
-)
+// InBulk is how far to read ahead for speed.
+const InBulk = 1024
 
-// Reader delivers a stream's messages in order, with no gap.
+// Reader delivers a stream's messages in order, with no gap. On a cluster it gets
+// over a lost server within seconds, where the client's ordered consumer takes tens.
 type Reader struct {
 	ctx      context.Context
-	stream   jetstream.Stream
+	js       jetstream.JetStream
+	stream   string
+	ahead    int
 	subjects []string
 	after    uint64
 
@@ -30,9 +28,9 @@ type Reader struct {
 	delivered uint64 // By the current consumer.
 }
 
-// Read starts after a sequence, and ends with ctx.
-func Read(ctx context.Context, stream jetstream.Stream, after uint64, subjects ...string) (*Reader, error) {
-	r := &Reader{ctx: ctx, stream: stream, subjects: subjects, after: after}
+// Read starts after a sequence, and ends with ctx. It holds up to ahead messages in memory.
+func Read(ctx context.Context, js jetstream.JetStream, stream string, after uint64, ahead int, subjects ...string) (*Reader, error) {
+	r := &Reader{ctx: ctx, js: js, stream: stream, ahead: ahead, subjects: subjects, after: after}
 	return r, r.subscribe()
 }
 
@@ -41,7 +39,7 @@ func (r *Reader) subscribe() error {
 	if err != nil {
 		return err
 	}
-	if r.messages, err = consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(1024, 8<<20), PullHeartbeat); err != nil {
+	if r.messages, err = consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(r.ahead, 8<<20), PullHeartbeat); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(r.ctx)
@@ -50,7 +48,7 @@ func (r *Reader) subscribe() error {
 	return nil
 }
 
-func (r *Reader) createConsumer() (consumer jetstream.Consumer, err error) {
+func (r *Reader) createConsumer() (jetstream.Consumer, error) {
 	config := jetstream.ConsumerConfig{
 		FilterSubjects:    r.subjects,
 		DeliverPolicy:     jetstream.DeliverByStartSequencePolicy,
@@ -60,17 +58,9 @@ func (r *Reader) createConsumer() (consumer jetstream.Consumer, err error) {
 		Replicas:          1,
 		InactiveThreshold: time.Minute,
 	}
-	if r.stream.CachedInfo().Config.Replicas <= 1 {
-		return r.stream.CreateConsumer(r.ctx, config)
-	}
-	for range placementAttempts {
-		attempt, cancel := context.WithTimeout(r.ctx, placementTimeout)
-		consumer, err = r.stream.CreateConsumer(attempt, config)
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) || r.ctx.Err() != nil {
-			break
-		}
-	}
-	return consumer, err
+	return insist(r.ctx, r.js, func(ctx context.Context) (jetstream.Consumer, error) {
+		return r.js.CreateConsumer(ctx, r.stream, config)
+	})
 }
 
 // Next waits for the next message.
@@ -94,13 +84,14 @@ func (r *Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 }
 
 // ReadUpTo visits a stream's messages from its first to a sequence.
-func ReadUpTo(ctx context.Context, stream jetstream.Stream, end uint64, visit func(msg jetstream.Msg, sequence uint64) error) error {
-	if info, err := stream.Info(ctx); err != nil || info.State.Msgs == 0 {
+func ReadUpTo(ctx context.Context, js jetstream.JetStream, name string, end uint64, visit func(msg jetstream.Msg, sequence uint64) error) error {
+	stream, err := Lookup(ctx, js, name)
+	if err != nil || stream.CachedInfo().State.Msgs == 0 {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	reader, err := Read(ctx, stream, 0)
+	reader, err := Read(ctx, js, name, 0, InBulk)
 	if err != nil {
 		return err
 	}

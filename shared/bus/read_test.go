@@ -13,7 +13,7 @@ func TestAReaderGoesOnAfterLosingItsConsumer(t *testing.T) {
 	b := bustest.New(t, 1)
 	stream, err := b.Stream(t.Context(), jetstream.StreamConfig{Name: "TEST", Subjects: []string{"test"}})
 	must(t, err)
-	reader, err := bus.Read(t.Context(), stream, 0)
+	reader, err := bus.Read(t.Context(), b.JS, "TEST", 0, bus.InBulk)
 	must(t, err)
 	for _, text := range []string{"first", "second"} {
 		_, err := b.JS.Publish(t.Context(), "test", []byte(text))

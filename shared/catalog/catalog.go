@@ -160,7 +160,7 @@ func (c *Catalog) Revision() uint64 { return c.revision.Position() }
 
 // Refresh returns once this copy has seen every change that was stored before the call.
 func (c *Catalog) Refresh(ctx context.Context) error {
-	stream, err := c.bus.JS.Stream(ctx, "KV_"+bucket)
+	stream, err := bus.Lookup(ctx, c.bus.JS, "KV_"+bucket)
 	if err != nil {
 		return err
 	}

@@ -163,7 +163,7 @@ func (c *Catalog) store(ctx context.Context, changes []*nats.Msg) error {
 }
 
 func allowBatches(ctx context.Context, b *bus.Bus) error {
-	stream, err := b.JS.Stream(ctx, "KV_"+bucket)
+	stream, err := bus.Lookup(ctx, b.JS, "KV_"+bucket)
 	if err != nil {
 		return err
 	}

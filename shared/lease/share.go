@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,25 +19,17 @@ const (
 	renewEvery = 2 * time.Second
 	validFor   = 9 * time.Second
 	deadAfter  = 12 * time.Second
+	// forgetAfter keeps the bucket small where each process has a new name, as in containers.
+	forgetAfter = time.Hour
 
+	bucketName = "LEASES"
 	nodePrefix = "node."
 )
-
-// claims mirrors the bucket of heartbeats and shard owners.
-type claims struct {
-	node    string
-	bus     *bus.Bus
-	bucket  jetstream.KeyValue
-	entries map[string]jetstream.KeyValueEntry
-	// now is the server's clock, so that those of the processes need not agree.
-	now      time.Time
-	failures int // Of renewals, in a row.
-}
 
 // Shared returns a keeper that shares shards with other processes. A node that
 // comes back under its old name resumes its shards without waiting.
 func Shared(ctx context.Context, b *bus.Bus, node string, roles ...Role) (*Keeper, error) {
-	bucket, err := b.Bucket(ctx, "LEASES")
+	bucket, err := b.Bucket(ctx, bucketName)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +58,7 @@ func (k *Keeper) share(ctx context.Context) error {
 			return nil
 		case <-tick.C:
 			k.renew(ctx)
+			k.claims.forgetDead(ctx)
 		case entry, open := <-watcher.Updates():
 			if !open && ctx.Err() == nil {
 				return errors.New("lost the connection to NATS")
@@ -146,47 +138,4 @@ func (k *Keeper) leave(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewEvery)
 	defer cancel()
 	_ = k.claims.bucket.Delete(ctx, nodePrefix+k.claims.node) // Otherwise it lapses.
-}
-
-func (id shardID) key() string { return "shard." + id.role + "." + strconv.Itoa(id.shard) }
-
-func (c *claims) note(entry jetstream.KeyValueEntry) {
-	if entry != nil {
-		c.entries[entry.Key()], c.now = entry, entry.Created()
-	}
-}
-
-// runs reports whether a node is alive and runs a role.
-func (c *claims) runs(node, role string) bool {
-	beat := c.entries[nodePrefix+node]
-	return beat != nil && c.now.Sub(beat.Created()) < deadAfter && slices.Contains(strings.Fields(string(beat.Value())), role)
-}
-
-func (c *claims) running(role string) []string {
-	var nodes []string
-	for key := range c.entries {
-		if node, isNode := strings.CutPrefix(key, nodePrefix); isNode && c.runs(node, role) {
-			nodes = append(nodes, node)
-		}
-	}
-	slices.Sort(nodes)
-	return nodes
-}
-
-func (c *claims) take(ctx context.Context, id shardID) (revision uint64, taken bool) {
-	if claim := c.entries[id.key()]; claim != nil {
-		if owner := string(claim.Value()); owner != c.node && c.runs(owner, id.role) {
-			return 0, false
-		}
-		revision = claim.Revision()
-	}
-	revision, err := c.bucket.Update(ctx, id.key(), []byte(c.node), revision)
-	return revision, err == nil
-}
-
-// release gives up a claim in our name. If that fails, the next balance tries again.
-func (c *claims) release(ctx context.Context, id shardID) {
-	if claim := c.entries[id.key()]; claim != nil && string(claim.Value()) == c.node {
-		_, _ = c.bucket.Update(ctx, id.key(), nil, claim.Revision())
-	}
 }

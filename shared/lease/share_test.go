@@ -2,6 +2,7 @@ package lease
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"testing"
 
@@ -63,4 +64,25 @@ func TestShardsMoveWhenProcessesJoinAndLeave(t *testing.T) {
 	o.await([shards]string{"a", "b", "a", "b"})
 	leaveA()
 	o.await([shards]string{"b", "b", "b", "b"})
+}
+
+func TestTheHeartbeatsOfNodesLongGoneAreForgotten(t *testing.T) {
+	keeper, err := Shared(t.Context(), bustest.New(t, 1), "a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := keeper.claims
+	for _, key := range []string{"node.gone", "node.back", "shard.test.0"} {
+		_, _ = c.bucket.PutString(t.Context(), key, "test")
+		entry, _ := c.bucket.Get(t.Context(), key)
+		c.note(entry)
+	}
+	_, _ = c.bucket.PutString(t.Context(), "node.back", "test") // We have yet to hear of this.
+	c.now = c.now.Add(forgetAfter)
+	for range 3 {
+		c.forgetDead(t.Context())
+	}
+	if keys, err := c.bucket.Keys(t.Context()); !slices.Equal(keys, []string{"node.back", "shard.test.0"}) {
+		t.Errorf("kept %v: %v", keys, err)
+	}
 }

@@ -57,7 +57,7 @@ func (l Log) Export(ctx context.Context, b *bus.Bus, end uint64, write func(comm
 		return err
 	}
 	shards, first := map[string]*assembler{}, map[string]uint64{}
-	err = bus.ReadUpTo(ctx, stream, end, func(msg jetstream.Msg, sequence uint64) error {
+	err = bus.ReadUpTo(ctx, b.JS, l.stream(), end, func(msg jetstream.Msg, sequence uint64) error {
 		if shards[msg.Subject()] == nil {
 			shards[msg.Subject()], first[msg.Subject()] = &assembler{}, sequence
 		}

@@ -40,13 +40,12 @@ type Batch struct {
 // Follow hands the log's records after from to handle, in order, until ctx ends
 // or handle fails.
 func (l Log) Follow(ctx context.Context, b *bus.Bus, from Cursor, handle func(Batch) error) error {
-	stream, err := l.open(ctx, b)
-	if err != nil {
+	if _, err := l.open(ctx, b); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	messages, err := bus.Read(ctx, stream, from.Resume)
+	messages, err := bus.Read(ctx, b.JS, l.stream(), from.Resume, bus.InBulk)
 	if err != nil {
 		return err
 	}

@@ -24,11 +24,13 @@ type Log struct {
 	MaxLead int64
 }
 
+func (l Log) stream() string { return streamPrefix + strings.ToUpper(l.Name) }
+
 func (l Log) subject(shard int) string { return "log." + l.Name + "." + strconv.Itoa(shard) }
 
 func (l Log) open(ctx context.Context, b *bus.Bus) (jetstream.Stream, error) {
 	return b.Stream(ctx, jetstream.StreamConfig{
-		Name:     streamPrefix + strings.ToUpper(l.Name),
+		Name:     l.stream(),
 		Subjects: []string{"log." + l.Name + ".*"},
 		Discard:  jetstream.DiscardNew,
 	})

@@ -57,7 +57,7 @@ func (s *Shard) replay(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	messages, err := bus.Read(ctx, s.stream, s.last, s.subject)
+	messages, err := bus.Read(ctx, s.bus.JS, s.log.stream(), s.last, bus.InBulk, s.subject)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -55,11 +54,9 @@ func NewHub(t T) *Hub {
 
 // Public gives feedwire an address that lasts across restarts, and returns it for public_url.
 func (f *Feedwire) Public() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(f.t, err)
-	defer listener.Close()
-	f.Env = append(f.Env, "FEEDWIRE_LISTEN="+listener.Addr().String())
-	return "http://" + listener.Addr().String()
+	address := fmt.Sprint("127.0.0.1:", FreePort(f.t))
+	f.Env = append(f.Env, "FEEDWIRE_LISTEN="+address)
+	return "http://" + address
 }
 
 // Links returns the elements with which an Atom feed names the hub, for Blog.SetHead.

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -18,6 +19,13 @@ func (f *Feedwire) Items(atLeast int) []event.Event {
 
 // ReadItems is Items for any NATS server.
 func ReadItems(t T, url string, atLeast int) []event.Event {
+	t.Helper()
+	events, _ := TimeItems(t, url, atLeast)
+	return events
+}
+
+// TimeItems is ReadItems that also returns when each event was stored.
+func TimeItems(t T, url string, atLeast int) ([]event.Event, []time.Time) {
 	t.Helper()
 	conn, err := nats.Connect(url)
 	Must(t, err)
@@ -37,13 +45,16 @@ func ReadItems(t T, url string, atLeast int) []event.Event {
 	messages, err := consumer.Messages(jetstream.PullMaxBytes(8 << 20))
 	Must(t, err)
 	defer messages.Stop()
-	events := make([]event.Event, count)
+	events, stored := make([]event.Event, count), make([]time.Time, count)
 	for i := range events {
 		msg, err := messages.Next(jetstream.NextMaxWait(patience))
 		Must(t, err)
 		Must(t, json.Unmarshal(msg.Data(), &events[i]))
+		metadata, err := msg.Metadata()
+		Must(t, err)
+		stored[i] = metadata.Timestamp
 	}
-	return events
+	return events, stored
 }
 
 // Describe gives each event as its kind and title, for comparing.

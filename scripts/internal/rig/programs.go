@@ -1,18 +1,34 @@
 package rig
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
+	"sync/atomic"
 )
+
+// Systems give outgoing connections ports from 32768 up, which could take one of ours while its program is down.
+const firstPort, portCount = 12000, 20000
+
+var lastPort atomic.Int64
+
+// Test binaries run side by side, so each starts somewhere else.
+func init() { lastPort.Store(rand.Int64N(portCount)) }
 
 // FreePort returns a loopback port for a program that cannot pick its own.
 func FreePort(t T) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	for range portCount {
+		port := firstPort + int(lastPort.Add(1)%portCount)
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatalf("no port is free")
+	return 0
 }
 
 // Background runs another program until the end, and shows its output after a failure.

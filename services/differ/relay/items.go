@@ -13,21 +13,20 @@ import (
 
 // items writes to the public stream.
 type items struct {
-	bus    *bus.Bus
-	stream jetstream.Stream
-	last   uint64 // The stream's last sequence, as far as we know.
-	ahead  int    // How many of the coming events the stream has already.
+	bus   *bus.Bus
+	last  uint64 // The stream's last sequence, as far as we know.
+	ahead int    // How many of the coming events the stream has already.
 }
 
 // catchUp counts the events that reached the stream after last without our
 // knowing: those of an earlier relay, or ours whose answer was lost.
 func (s *items) catchUp(ctx context.Context) error {
-	info, err := s.stream.Info(ctx)
+	stream, err := bus.Lookup(ctx, s.bus.Items, bus.ItemsStream)
 	if err != nil {
 		return err
 	}
-	for ; s.last < info.State.LastSeq; s.last++ {
-		msg, err := s.stream.GetMsg(ctx, s.last+1)
+	for ; s.last < stream.CachedInfo().State.LastSeq; s.last++ {
+		msg, err := stream.GetMsg(ctx, s.last+1)
 		switch {
 		case errors.Is(err, jetstream.ErrMsgNotFound): // It has aged out.
 			s.ahead++

@@ -49,11 +49,11 @@ func Role(env service.Env, announce func(eventJSON []byte)) lease.Role {
 			return err
 		}
 		l.Ready()
-		from, kept := r.checkpoint.Cursor, r.items.stream.CachedInfo().Config.MaxAge
+		from := r.checkpoint.Cursor
 		group.Go(func() error {
 			return r.log.Follow(ctx, env.Bus, from, func(batch store.Batch) error { return r.copy(ctx, batch) })
 		})
-		group.Go(func() error { return r.keepHouse(ctx, kept) })
+		group.Go(func() error { return r.keepHouse(ctx) })
 		return errors.Join(group.Wait(), r.save(ctx))
 	}}
 }
@@ -67,7 +67,7 @@ type checkpoint struct {
 }
 
 // outlivedItsStream reports whether the stream was deleted and made again. Being
-// shorter proves that only on one server: a replica with no leader answers from old state.
+// shorter proves that only on one server: a leader that is cut off answers from old state for a while.
 func (c checkpoint) outlivedItsStream(info *jetstream.StreamInfo) bool {
 	return info.State.LastSeq < c.Items && (info.Config.Replicas <= 1 || !info.Created.Equal(c.Stream))
 }
@@ -77,6 +77,7 @@ type relay struct {
 	log      store.Log
 	items    *items
 	announce func([]byte)
+	kept     time.Duration // How long the stream keeps events.
 	copied   progress.Mark // How far the log has been copied.
 
 	mu         sync.Mutex
@@ -93,17 +94,18 @@ func (r *relay) open(ctx context.Context) error {
 	if err != nil && !errors.Is(err, jetstream.ErrKeyNotFound) {
 		return err
 	}
-	r.items = &items{bus: r.Bus}
-	if r.items.stream, err = r.Bus.OpenItems(ctx, r.Catalog.Settings().ItemsKept()); err != nil {
+	r.kept = r.Catalog.Settings().ItemsKept()
+	stream, err := r.Bus.OpenItems(ctx, r.kept)
+	if err != nil {
 		return err
 	}
 	// What the stream holds before our first checkpoint is not from this log.
-	info := r.items.stream.CachedInfo()
+	info := stream.CachedInfo()
 	if r.revision == 0 || r.checkpoint.outlivedItsStream(info) {
 		r.checkpoint.Items = info.State.LastSeq
 	}
 	r.checkpoint.Stream = info.Created
-	r.items.last, r.unsaved = r.checkpoint.Items, true
+	r.items, r.unsaved = &items{bus: r.Bus, last: r.checkpoint.Items}, true
 	r.copied.Reach(r.checkpoint.Cursor.Done)
 	// Saving fences off an earlier relay's checkpoints.
 	return errors.Join(r.save(ctx), r.items.catchUp(ctx))
@@ -136,7 +138,7 @@ func (r *relay) copy(ctx context.Context, batch store.Batch) error {
 }
 
 // keepHouse saves the checkpoint, and follows changes to the retention setting.
-func (r *relay) keepHouse(ctx context.Context, kept time.Duration) error {
+func (r *relay) keepHouse(ctx context.Context) error {
 	tick := time.NewTicker(saveEvery)
 	defer tick.Stop()
 	for {
@@ -148,11 +150,11 @@ func (r *relay) keepHouse(ctx context.Context, kept time.Duration) error {
 		if err := r.save(ctx); err != nil {
 			return err
 		}
-		if want := r.Catalog.Settings().ItemsKept(); want != kept {
+		if want := r.Catalog.Settings().ItemsKept(); want != r.kept {
 			if _, err := r.Bus.OpenItems(ctx, want); err != nil {
 				return err
 			}
-			kept = want
+			r.kept = want
 		}
 	}
 }
