@@ -77,6 +77,7 @@ func cluster(t rig.T) {
 				continue
 			}
 			w.pause(recovery)
+			servers.awaitWhole()
 			w.longestDelay(time.Now())
 			began, mend := time.Now(), fault.begin()
 			w.pause(pastTheLease)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,7 @@ type natsNode struct {
 	args    []string
 	env     []string
 	port    int
+	monitor int // The port of its health check.
 	process *exec.Cmd
 	output  rig.Output
 	cutOff  atomic.Bool // From the other servers, but not from its clients.
@@ -37,7 +39,7 @@ func startNATSCluster(t rig.T) natsCluster {
 	}
 	nodes, routePorts := make(natsCluster, 3), make([]int, 3)
 	for i := range nodes {
-		nodes[i], routePorts[i] = &natsNode{t: t, port: rig.FreePort(t)}, rig.FreePort(t)
+		nodes[i], routePorts[i] = &natsNode{t: t, port: rig.FreePort(t), monitor: rig.FreePort(t)}, rig.FreePort(t)
 	}
 	for i, node := range nodes {
 		var routes []string
@@ -50,7 +52,7 @@ func startNATSCluster(t rig.T) natsCluster {
 		name := fmt.Sprint("nats-", i+1)
 		node.args = []string{
 			binary, "--config", filepath.Join(rig.Root(t), "deploy/nats/cluster.conf"), "--name", name,
-			"--addr", "127.0.0.1", "--port", fmt.Sprint(node.port), "--cluster", fmt.Sprintf("nats://route:%s@127.0.0.1:%d", natsPassword, routePorts[i]),
+			"--addr", "127.0.0.1", "--http_port", fmt.Sprint(node.monitor), "--port", fmt.Sprint(node.port), "--cluster", fmt.Sprintf("nats://route:%s@127.0.0.1:%d", natsPassword, routePorts[i]),
 			// An address where nothing listens, so that no route gets around the links.
 			"--cluster_advertise", fmt.Sprint("127.0.0.1:", rig.FreePort(t)),
 		}
@@ -75,6 +77,16 @@ func (c natsCluster) url(user string) string {
 		urls = append(urls, fmt.Sprintf("nats://%s:%s@127.0.0.1:%d", user, natsPassword, node.port))
 	}
 	return strings.Join(urls, ",")
+}
+
+// awaitWhole returns once every server has caught up, so that the next fault is the only one.
+func (c natsCluster) awaitWhole() {
+	for _, node := range c {
+		rig.Eventually(node.t, "the NATS cluster is whole", func() bool {
+			resp, err := http.Get(fmt.Sprintf("http://127.0.0.1:%d/healthz", node.monitor))
+			return err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK
+		})
+	}
 }
 
 func (n *natsNode) start() {

@@ -19,8 +19,8 @@ const (
 
 var errNoLeader = errors.New("the stream has no leader")
 
-// insist makes a request that is safe to repeat. The last attempt gets the usual time, for a server that is only slow.
-func insist[T any](ctx context.Context, js jetstream.JetStream, request func(context.Context) (T, error)) (T, error) {
+// Insist makes a request that is safe to repeat. The last attempt gets the usual time, for a server that is only slow.
+func Insist[T any](ctx context.Context, js jetstream.JetStream, request func(context.Context) (T, error)) (T, error) {
 	for left := quickAttempts; left > 0 && js.Conn().ConnectedClusterName() != ""; left-- {
 		attempt, cancel := context.WithTimeout(ctx, quickAttempt)
 		answer, err := request(attempt)
@@ -36,13 +36,14 @@ func insist[T any](ctx context.Context, js jetstream.JetStream, request func(con
 
 func leaderless(err error) bool {
 	refusal, _ := errors.AsType[*jetstream.APIError](err)
-	return errors.Is(err, errNoLeader) || errors.Is(err, context.DeadlineExceeded) || refusal != nil && refusal.Code == http.StatusServiceUnavailable
+	return errors.Is(err, errNoLeader) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, jetstream.ErrNoStreamResponse) ||
+		refusal != nil && refusal.Code == http.StatusServiceUnavailable
 }
 
 // MayPass reports whether an error is of the kind that a cluster gives while it starts, or chooses a leader.
 func MayPass(err error) bool {
-	return leaderless(err) || errors.As(err, new(*jetstream.APIError)) || errors.Is(err, nats.ErrTimeout) || errors.Is(err, nats.ErrDisconnected) ||
-		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse)
+	return leaderless(err) || errors.As(err, new(*jetstream.APIError)) ||
+		errors.Is(err, nats.ErrTimeout) || errors.Is(err, nats.ErrDisconnected) || errors.Is(err, nats.ErrNoResponders)
 }
 
 // Reconnect moves to another server of the cluster.

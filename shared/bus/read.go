@@ -58,7 +58,7 @@ func (r *Reader) createConsumer() (jetstream.Consumer, error) {
 		Replicas:          1,
 		InactiveThreshold: time.Minute,
 	}
-	return insist(r.ctx, r.js, func(ctx context.Context) (jetstream.Consumer, error) {
+	return Insist(r.ctx, r.js, func(ctx context.Context) (jetstream.Consumer, error) {
 		return r.js.CreateConsumer(ctx, r.stream, config)
 	})
 }

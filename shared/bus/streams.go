@@ -12,7 +12,7 @@ import (
 // Lookup returns an existing stream, whose CachedInfo is its leader's. A replica that
 // has no leader answers too, from what it last knew, and is not believed.
 func Lookup(ctx context.Context, js jetstream.JetStream, name string) (jetstream.Stream, error) {
-	return insist(ctx, js, func(ctx context.Context) (jetstream.Stream, error) {
+	return Insist(ctx, js, func(ctx context.Context) (jetstream.Stream, error) {
 		stream, err := js.Stream(ctx, name)
 		if err != nil {
 			return nil, err

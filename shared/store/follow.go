@@ -109,7 +109,9 @@ func (l Log) cursorKey(follower string) string { return "passed." + l.Name + "."
 
 // Passed lets compaction purge up to a cursor that the follower has stored.
 func (l Log) Passed(ctx context.Context, b *bus.Bus, follower string, cursor Cursor) error {
-	_, err := b.Meta.PutString(ctx, l.cursorKey(follower), strconv.FormatUint(cursor.Resume, 10))
+	_, err := bus.Insist(ctx, b.JS, func(ctx context.Context) (uint64, error) {
+		return b.Meta.PutString(ctx, l.cursorKey(follower), strconv.FormatUint(cursor.Resume, 10))
+	})
 	return err
 }
 

@@ -1,0 +1,156 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/feedwire/feedwire/shared/codec"
+)
+
+// abandonAfter is how long a parcel may lack a part. Its sender has then
+// died or given up, and told nobody that the documents were stored.
+const abandonAfter = 5 * time.Minute
+
+// Parcel is a group of documents that leave the queue together.
+type Parcel struct {
+	Documents []Document
+	Err       error // Set if the parcel cannot be read.
+	Size      int   // Of the documents, in bytes.
+
+	messages []jetstream.Msg
+	received int
+	touched  time.Time
+}
+
+// Done removes the parcel from the queue. If that fails it comes again, which is harmless.
+func (p *Parcel) Done() {
+	for _, msg := range p.messages {
+		if msg != nil {
+			_ = msg.Ack()
+		}
+	}
+}
+
+// Parcels reads one shard's queue in order.
+type Parcels struct {
+	ctx      context.Context
+	consumer jetstream.Consumer
+	messages jetstream.MessagesContext
+	partial  map[string]*Parcel
+	received uint64
+}
+
+// Parcels takes over a shard's queue until ctx ends.
+func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
+	// A new consumer gets what its predecessor left unfinished at once, and in order.
+	name := documentsConsumer(shard)
+	_, err := Insist(ctx, b.JS, func(ctx context.Context) (any, error) { return nil, b.JS.DeleteConsumer(ctx, documentsStream, name) })
+	if err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return nil, fmt.Errorf("take over the document queue: %w", err)
+	}
+	consumer, err := Insist(ctx, b.JS, func(ctx context.Context) (jetstream.Consumer, error) {
+		return b.JS.CreateConsumer(ctx, documentsStream, jetstream.ConsumerConfig{
+			Durable:       name,
+			FilterSubject: documentsSubject(shard),
+			AckPolicy:     jetstream.AckExplicitPolicy,
+			AckWait:       2 * abandonAfter,
+			MaxAckPending: 4096,
+			MemoryStorage: true,
+		})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("open the document queue: %w", err)
+	}
+	messages, err := consumer.Messages(jetstream.PullMaxMessages(16), PullHeartbeat)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, messages.Stop)
+	return &Parcels{ctx: ctx, consumer: consumer, messages: messages, partial: map[string]*Parcel{}}, nil
+}
+
+// Next waits for the next whole parcel.
+func (q *Parcels) Next() (*Parcel, error) {
+	for {
+		msg, err := q.nextMessage()
+		if err != nil {
+			return nil, fmt.Errorf("read the document queue: %w", err)
+		}
+		if parcel := q.assemble(msg, time.Now()); parcel != nil {
+			parcel.open()
+			return parcel, nil
+		}
+	}
+}
+
+// errAstray ends the reading, since the message would otherwise wait for minutes and be overtaken.
+var errAstray = errors.New("a message went astray")
+
+func (q *Parcels) nextMessage() (jetstream.Msg, error) {
+	msg, err := q.messages.Next()
+	// A consumer that is only choosing a leader is back sooner than a new one would be.
+	for ; errors.Is(err, jetstream.ErrNoHeartbeat); msg, err = q.messages.Next() {
+		look, cancel := context.WithTimeout(q.ctx, quickAttempt)
+		info, err := q.consumer.Info(look)
+		if cancel(); err != nil && !leaderless(err) {
+			return nil, err
+		} else if err == nil && info.Delivered.Consumer != q.received {
+			return nil, errAstray
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	q.received++
+	if metadata, err := msg.Metadata(); err != nil || metadata.Sequence.Consumer != q.received {
+		return nil, errAstray
+	}
+	return msg, nil
+}
+
+func (q *Parcels) assemble(msg jetstream.Msg, now time.Time) *Parcel {
+	id := msg.Headers().Get(parcelHeader)
+	for other, parcel := range q.partial {
+		if other != id && now.Sub(parcel.touched) > abandonAfter {
+			parcel.Done()
+			delete(q.partial, other)
+		}
+	}
+	part, _ := strconv.Atoi(msg.Headers().Get(partHeader))
+	parts, _ := strconv.Atoi(msg.Headers().Get(partsHeader))
+	if part >= parts {
+		return &Parcel{messages: []jetstream.Msg{msg}}
+	}
+	parcel := q.partial[id]
+	if parcel == nil {
+		parcel = &Parcel{messages: make([]jetstream.Msg, parts)}
+		q.partial[id] = parcel
+	}
+	if parcel.messages[part] == nil {
+		parcel.received++
+	}
+	parcel.messages[part], parcel.touched = msg, now
+	if parcel.received < parts {
+		return nil
+	}
+	delete(q.partial, id)
+	return parcel
+}
+
+func (p *Parcel) open() {
+	packed := slices.Clip(p.messages[0].Data())
+	for _, msg := range p.messages[1:] {
+		packed = append(packed, msg.Data()...)
+	}
+	var plain []byte
+	if plain, p.Err = s2.Decode(nil, packed); p.Err == nil {
+		p.Size, p.Err = len(plain), codec.Unmarshal(plain, &p.Documents)
+	}
+}
