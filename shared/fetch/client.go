@@ -12,11 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"syscall"
 	"time"
 
 	"github.com/feedwire/feedwire/shared/feed"
@@ -24,8 +21,6 @@ import (
 )
 
 const (
-	connectTimeout = 15 * time.Second
-	answerTimeout  = 30 * time.Second
 	// Timeout bounds a whole download, redirects included.
 	Timeout      = 2 * time.Minute
 	maxRedirects = 10
@@ -96,25 +91,7 @@ type Client struct {
 func NewClient(allowed Allowed) *Client {
 	c := &Client{allowed: allowed}
 	for r := range reachCount {
-		dialer := &net.Dialer{Timeout: connectTimeout, Control: func(_, address string, _ syscall.RawConn) error {
-			addr, err := netip.ParseAddrPort(address)
-			if err == nil && !allowed.permits(r, addr.Addr()) {
-				return &RefusedError{Addr: addr.Addr()}
-			}
-			return err
-		}}
-		// No proxy: the guard would see only the proxy's address.
-		c.transports[r] = &http.Transport{
-			DialContext:            dialer.DialContext,
-			ForceAttemptHTTP2:      true,
-			DisableCompression:     true,
-			TLSHandshakeTimeout:    connectTimeout,
-			ResponseHeaderTimeout:  answerTimeout,
-			MaxResponseHeaderBytes: 256 << 10,
-			MaxIdleConns:           1000,
-			MaxIdleConnsPerHost:    16,
-			IdleConnTimeout:        90 * time.Second,
-		}
+		c.transports[r] = newTransport(allowed, r)
 	}
 	return c
 }
