@@ -20,6 +20,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/feedwire/feedwire/shared/feed"
+	"github.com/feedwire/feedwire/shared/feed/htmlcost"
 )
 
 const (
@@ -86,7 +87,7 @@ func Read(body []byte, src feed.Source, selection Selection) (r Reading, err err
 		r.Fault = fmt.Errorf("the page is %.60s, so the selector cannot match", cmp.Or(mediaType, "not HTML"))
 	case len(body) == 0, strings.HasPrefix(mediaType, "text/"), strings.HasSuffix(mediaType, "json"), strings.HasSuffix(mediaType, "xml"):
 		var text lines
-		text.addPreformatted(string(decode(body, src.ContentType)))
+		text.addPreformatted(decode(body, src.ContentType))
 		r.setText(text.String())
 	default:
 		r.Hash = xxh3.Hash(body)
@@ -96,21 +97,24 @@ func Read(body []byte, src feed.Source, selection Selection) (r Reading, err err
 	return r, err
 }
 
-func decode(body []byte, contentType string) []byte {
+func decode(body []byte, contentType string) string {
 	encoding, name, certain := charset.DetermineEncoding(body, contentType)
 	// The guess looks only at the beginning.
 	if (!certain || name == "utf-8") && utf8.Valid(body) {
-		return bytes.TrimPrefix(body, []byte("\ufeff"))
+		return strings.TrimPrefix(string(body), "\ufeff")
 	}
 	text, _ := encoding.NewDecoder().Bytes(body) // These decoders replace what they cannot read.
-	return text
+	return string(text)
 }
 
-func (r *Reading) readHTML(source []byte, address *url.URL, selection Selection) error {
-	if bytes.Count(source, []byte("<")) > maxTags {
+func (r *Reading) readHTML(source string, address *url.URL, selection Selection) error {
+	if strings.Count(source, "<") > maxTags {
 		return fmt.Errorf("the page has more than the limit of %d tags", maxTags)
 	}
-	root, err := html.Parse(bytes.NewReader(source))
+	if htmlcost.Excessive(source) {
+		return errors.New("the page leaves too many tags open to be read")
+	}
+	root, err := html.Parse(strings.NewReader(source))
 	if err != nil {
 		return fmt.Errorf("the page cannot be read: %w", err)
 	}

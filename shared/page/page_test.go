@@ -69,6 +69,13 @@ func TestAnItemIsSanitised(t *testing.T) {
 	}
 }
 
+func TestAPageThatWouldMultiplyIsRefused(t *testing.T) {
+	body := `<p><a href="` + strings.Repeat("a", 10_000) + `">` + strings.Repeat("<p>x", 2000)
+	if _, err := Read([]byte(body), source, Selection{}); err == nil || !strings.Contains(err.Error(), "tags open") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(`<title>T</title><base href=/b><main><a href="x?y#z">é</a><pre>a</pre></main>`), "text/html", "main a")
 	f.Add([]byte("plain\ntext"), "text/plain; charset=utf-16", "")

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/feedwire/feedwire/shared/feed/htmlcost"
 	"github.com/feedwire/feedwire/shared/feed/internal/markup"
 )
 
@@ -25,10 +26,14 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 })
 
 // Sanitise returns balanced HTML with nothing that can run, its addresses
-// passed through resolve, and the address of its first picture.
+// passed through resolve, and the address of its first picture. Of HTML that
+// is too tangled to parse, it keeps the words.
 func Sanitise(page string, resolve func(string) string) (safe, image string) {
+	if htmlcost.Excessive(page) {
+		return FromPlain(Plain(page)), ""
+	}
 	nodes, err := html.ParseFragment(strings.NewReader(page), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
-	if err != nil { // Nested too deeply for the parser: the words are still worth having.
+	if err != nil {
 		return FromPlain(Plain(page)), ""
 	}
 	root := &html.Node{Type: html.DocumentNode}
