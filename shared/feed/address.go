@@ -34,8 +34,9 @@ const maxBaseLength = 1024
 
 // at returns the base that an xml:base or an article's address sets.
 func (b base) at(reference string) base {
-	address, err := url.Parse(b.resolve(reference))
-	if err != nil || address.Host == "" || len(address.Host)+len(address.Path)+len(address.RawQuery) > maxBaseLength {
+	resolved := b.resolve(reference)
+	address, err := url.Parse(resolved)
+	if err != nil || address.Host == "" || len(resolved) > maxBaseLength {
 		return b
 	}
 	return base{url: address}

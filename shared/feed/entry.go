@@ -74,15 +74,24 @@ func (e *Entry) Item() Item {
 	return item
 }
 
-// maxInheritedAuthors keeps a list that every item repeats from multiplying a document's size.
-const maxInheritedAuthors = 20
+// inheritable keeps a list that every item repeats from multiplying a document's size.
+func inheritable(names []string) []string {
+	const maxNames, maxBytes = 20, 1024
+	size := 0
+	for i, name := range names {
+		if size += len(name); i == maxNames || size > maxBytes {
+			return names[:i]
+		}
+	}
+	return names
+}
 
 func (e *Entry) authorNames() []string {
 	x := e.extensions
 	// An RSS author is often only a mailbox, so dc:creator comes first.
 	for _, names := range [][]string{
 		x.labels("dc", "creator"), e.authors, x.labels("atom", "author"), x.labels("itunes", "author"),
-		e.inheritedAuthors[:min(len(e.inheritedAuthors), maxInheritedAuthors)],
+		inheritable(e.inheritedAuthors),
 	} {
 		if names = distinct(slices.Clone(names)); names != nil {
 			return names

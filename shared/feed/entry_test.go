@@ -96,6 +96,21 @@ func TestTheFeedsAddressReachesNoItem(t *testing.T) {
 	}
 }
 
+func TestWhatItemsInheritDoesNotMultiply(t *testing.T) {
+	long := strings.Repeat("a", 100_000)
+	for name, document := range map[string]string{
+		"an author":         atom(`<author><name>` + long + `</name></author><entry><id>1</id></entry>`),
+		"a JSON author":     `{` + jsonHeader + `, "authors": [{"name": "` + long + `"}], "items": [{"id": 1}]}`,
+		"a base's path":     atom(`<entry xml:base="/` + long + `/"><link href="a"/></entry>`),
+		"a base's login":    atom(`<entry xml:base="https://` + long + `@example.org/"><link href="a"/></entry>`),
+		"a base's fragment": atom(`<entry xml:base="/#` + long + `"><id>1</id><link href="#"/></entry>`),
+	} {
+		if item, _ := json.Marshal(onlyEntry(t, document).Item()); len(item) > 1000 {
+			t.Errorf("%s makes an item of %d bytes", name, len(item))
+		}
+	}
+}
+
 func TestOneArticleHasOneText(t *testing.T) {
 	for _, document := range []string{
 		rssItem(`<description>&lt;p>Peas &amp;amp; &lt;b>be&lt;/b>ans&lt;/p>&lt;p>1 &amp;lt; 2&lt;/p></description>`),

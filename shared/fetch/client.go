@@ -24,6 +24,8 @@ const (
 	// Timeout bounds a whole download, redirects included.
 	Timeout      = 2 * time.Minute
 	maxRedirects = 10
+	// maxLocation bounds where redirects lead, which each relative link in the document repeats.
+	maxLocation = 8 << 10
 
 	acceptFeeds = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 )
@@ -255,5 +257,9 @@ func redirectTarget(from, location string) (*url.URL, error) {
 	if err != nil {
 		return nil, errors.New("not a valid URL")
 	}
-	return ParseURL(target.String())
+	address := target.String()
+	if len(address) > maxLocation {
+		return nil, errors.New("the URL is too long")
+	}
+	return ParseURL(address)
 }

@@ -54,6 +54,9 @@ func TestFailuresNameTheCauseButNotTheURL(t *testing.T) {
 		"bad redirect": func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, "ftp://localhost/", http.StatusFound)
 		},
+		"too long": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, strings.Repeat("/hush", maxLocation), http.StatusFound)
+		},
 		"gzip data is damaged": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
 			_, _ = io.WriteString(w, "<rss>not compressed</rss>")

@@ -71,7 +71,7 @@ func resolve(base *url.URL, reference string) *url.URL {
 		return nil
 	}
 	target, err := base.Parse(reference)
-	if err != nil || target.Scheme != "https" && target.Scheme != "http" || target.Host == "" {
+	if err != nil || target.Scheme != "https" && target.Scheme != "http" || target.Host == "" || len(target.Path) > maxAddress {
 		return nil
 	}
 	return target

@@ -26,12 +26,16 @@ func AddExisting(tx *store.Tx, f *catalog.Feed, result *changes.Result) {
 		*record
 	}
 	m, scope := recall(tx, f.ID), f.Scope()
+	changed := make(map[string]bool, len(result.Changes))
+	for _, change := range result.Changes {
+		changed[change.Item.ID] = true
+	}
 	var quiet []listed
 	m.each("", func(key string, r *record) bool {
 		if r.wasRead() && scope.Admits(key) && r.Depth <= f.MaxDepth() {
 			id := m.itemID(key)
 			result.ListedIDs = append(result.ListedIDs, id)
-			if !slices.ContainsFunc(result.Changes, func(c changes.Change) bool { return c.Item.ID == id }) {
+			if !changed[id] {
 				quiet = append(quiet, listed{key, r})
 			}
 		}
