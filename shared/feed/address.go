@@ -14,16 +14,19 @@ type base struct {
 	url *url.URL // Nil if unknown.
 	// feedURL is set while the base is the feed's own address, which may be secret.
 	feedURL string
+	// secretFolder is set if even the folder of that address is.
+	secretFolder bool
 }
 
 // baseOf keeps only the folder of the feed's address, so that no reference can spell out the rest.
-func baseOf(feedURL string) base {
-	address, err := url.Parse(feedURL)
+func baseOf(src Source) base {
+	address, err := url.Parse(src.URL)
 	if err != nil || address.Host == "" {
 		return base{}
 	}
 	address.User = nil
-	return base{url: address.ResolveReference(&url.URL{Path: "."}), feedURL: feedURL}
+	folder := address.ResolveReference(&url.URL{Path: "."})
+	return base{url: folder, feedURL: src.URL, secretFolder: src.IsSecret != nil && src.IsSecret(folder.String())}
 }
 
 // isStated reports whether the document itself gave the base.
@@ -58,7 +61,7 @@ func (b base) resolve(reference string) string {
 	}
 	relative, err := url.Parse(reference)
 	switch {
-	case err != nil:
+	case err != nil, b.secretFolder && reference[0] != '/':
 		return ""
 	case b.url == nil:
 		return reference
@@ -67,8 +70,9 @@ func (b base) resolve(reference string) string {
 }
 
 // unlessFeed drops a link to the feed itself, which some publishers give for want of a page.
+// An address that ends in a slash is usually the site's own as well, and stays unless it is secret.
 func (b base) unlessFeed(link string) string {
-	if page, _, _ := strings.Cut(link, "#"); page != "" && page == b.feedURL && !strings.HasSuffix(page, "/") {
+	if page, _, _ := strings.Cut(link, "#"); page != "" && page == b.feedURL && (b.secretFolder || !strings.HasSuffix(page, "/")) {
 		return ""
 	}
 	return link

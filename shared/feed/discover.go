@@ -41,7 +41,7 @@ func Discover(page []byte, src Source) []Link {
 	if err != nil {
 		return nil
 	}
-	site := baseOf(src.URL)
+	site := baseOf(src)
 	pageBase := site
 	var declared, linked []Link
 	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
@@ -83,6 +83,6 @@ func declaresFeed(rel string, link Link) bool {
 }
 
 func (b base) sameHost(address string) bool {
-	other := baseOf(address)
+	other := baseOf(Source{URL: address})
 	return other.url == nil || b.url != nil && strings.EqualFold(other.url.Host, b.url.Host)
 }

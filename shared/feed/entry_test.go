@@ -96,6 +96,29 @@ func TestTheFeedsAddressReachesNoItem(t *testing.T) {
 	}
 }
 
+func TestASecretFolderReachesNoItem(t *testing.T) {
+	isSecret := func(address string) bool { return strings.Contains(address, "hunter2") }
+	for address, want := range map[string]string{
+		"https://example.org/hunter2/news/feed.xml": "",
+		"https://example.org/hunter2/":              "",
+		"https://example.org/news/feed?key=hunter2": "https://example.org/news/a",
+	} {
+		document := rss(`<link>.</link>
+			<item><guid>1</guid><link>a</link><enclosure url="a.mp3"/><itunes:image href="../a.jpg"/></item>
+			<item><guid>2</guid><link>/b</link></item>
+			<item xml:base="c/"><guid>3</guid><link>?p=3</link><description><![CDATA[<img src="c.jpg">]]></description></item>
+			<item><guid>4</guid><link>` + address + `</link></item>`)
+		parsed, err := feed.Parse([]byte(document), feed.Source{URL: address, IsSecret: isSecret})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report, _ := json.Marshal(parsed.Report()); isSecret(string(report)) {
+			t.Errorf("%s gives %s", address, report)
+		}
+		expect(t, []string{parsed.Entries[0].URL, parsed.Entries[1].URL}, []string{want, "https://example.org/b"})
+	}
+}
+
 func TestWhatItemsInheritDoesNotMultiply(t *testing.T) {
 	long := strings.Repeat("a", 100_000)
 	for name, document := range map[string]string{

@@ -12,6 +12,10 @@ import "time"
 type Source struct {
 	URL         string // Relative links resolve against it. May be empty.
 	ContentType string // The HTTP header, for its charset. May be empty.
+
+	// IsSecret is asked about the folder of URL. If that holds a token, links
+	// that would spell it out are dropped. Nil means that it holds none.
+	IsSecret func(address string) bool
 }
 
 // Item is an article as users see it in events, filters and templates.

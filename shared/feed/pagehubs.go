@@ -17,7 +17,7 @@ func PageHubs(page []byte, src Source) (hubs []string, self string) {
 	if err != nil {
 		return nil, ""
 	}
-	pageBase := baseOf(src.URL)
+	pageBase := baseOf(src)
 	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
 		tag := tokens.Token()
 		if tag.Type != html.StartTagToken && tag.Type != html.SelfClosingTagToken {

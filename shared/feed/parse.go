@@ -30,7 +30,7 @@ func Parse(body []byte, src Source) (parsed *Feed, err error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errEmpty
 	}
-	r := &reader{feed: &Feed{}, base: baseOf(src.URL)}
+	r := &reader{feed: &Feed{}, base: baseOf(src)}
 	if charset.unknown != "" {
 		r.feed.note(fmt.Sprintf("the charset %q is unknown, so %s was used", excerpt(charset.unknown), charset.name), "")
 	}
