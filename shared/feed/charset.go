@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 
 	"github.com/feedwire/feedwire/shared/feed/internal/markup"
 )
@@ -23,30 +23,9 @@ type charset struct {
 
 const utf8BOM = "\xef\xbb\xbf"
 
-var utf8Charset = charset{name: "utf-8", encoding: unicode.UTF8}
-
-// signatures are the byte order marks, and the first bytes of XML in UTF-16 (XML 1.0, appendix F).
-var signatures = []struct {
-	start string
-	charset
-}{
-	{utf8BOM, utf8Charset},
-	{"\xff\xfe\x00\x00", charset{name: "utf-32le", encoding: utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)}},
-	{"\x00\x00\xfe\xff", charset{name: "utf-32be", encoding: utf32.UTF32(utf32.BigEndian, utf32.UseBOM)}},
-	{"\xff\xfe", charset{name: "utf-16le", encoding: unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}},
-	{"\xfe\xff", charset{name: "utf-16be", encoding: unicode.UTF16(unicode.BigEndian, unicode.UseBOM)}},
-	{"<\x00?\x00", charset{name: "utf-16le", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}},
-	{"\x00<\x00?", charset{name: "utf-16be", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}},
-}
-
-// charsetOf follows RFC 7303: the byte order mark, the header, the declaration, then UTF-8.
+// charsetOf follows RFC 7303: the header, the declaration, then UTF-8. In decode a byte order mark outranks them.
 func charsetOf(body []byte, contentType string) charset {
-	for _, signature := range signatures {
-		if bytes.HasPrefix(body, []byte(signature.start)) {
-			return signature.charset
-		}
-	}
-	found := utf8Charset
+	found := charset{name: "utf-8", encoding: unicode.UTF8}
 	_, parameters, _ := mime.ParseMediaType(contentType) // A malformed header names no charset.
 	if !found.adopt(parameters["charset"]) {
 		// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
@@ -85,10 +64,11 @@ func declaredCharset(body []byte) string {
 
 // decode returns a copy of the body in UTF-8.
 func (c charset) decode(body []byte) ([]byte, error) {
-	if c.encoding == unicode.UTF8 {
-		return bytes.Clone(body), nil
+	from := c.encoding
+	if from == unicode.UTF8 {
+		from = encoding.Nop // Invalid bytes stay, for Parse to warn of.
 	}
-	text, err := c.encoding.NewDecoder().Bytes(body)
+	text, _, err := transform.Bytes(unicode.BOMOverride(from.NewDecoder()), body)
 	if err != nil {
 		return nil, fmt.Errorf("the feed is not valid %s: %w", c.name, err)
 	}

@@ -70,7 +70,7 @@ func TestCharsets(t *testing.T) {
 		"unknown label":         {`<?xml version="1.1" encoding="klingon"?>`, "", "Café", unicode.UTF8},
 		"undeclared and late":   {"<!--" + strings.Repeat(" ", 5000) + "-->", "", "Café", unicode.UTF8},
 		"UTF-16":                {`<?xml version="1.0" encoding="UTF-16"?>`, "", "Café", utf16},
-		"UTF-16 without a mark": {`<?xml version="1.0"?>`, "", "Café", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+		"UTF-16 without a mark": {`<?xml version="1.0"?>`, "text/xml; charset=utf-16be", "Café", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 		"falsely UTF-16":        {`<?xml version="1.0" encoding="utf-16"?>`, "", "Café", unicode.UTF8},
 		"ISO-2022-JP":           {`<?xml version="1.0" encoding="ISO-2022-JP"?>`, "", "畑の日記", japanese.ISO2022JP},
 		"Shift_JIS":             {`<?xml version="1.0" encoding="Shift_JIS"?>`, "", "畑の評価", japanese.ShiftJIS},
