@@ -111,7 +111,7 @@ func shareArticleNumber(a, b string) bool {
 
 func digitRuns(text string) []string {
 	const longest = 2048
-	return strings.FieldsFunc(text[:min(len(text), longest)], func(r rune) bool { return r < '0' || r > '9' })
+	return strings.FieldsFunc(text[:min(len(text), longest)], func(r rune) bool { return !isDigit(r) })
 }
 
 // isArticleNumber leaves out what may be a date, such as 202603 or 20260304.

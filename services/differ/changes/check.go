@@ -54,7 +54,7 @@ func Diff(tx *store.Tx, feedID string, doc Document, opt Options, now time.Time)
 		if doc.Partial {
 			return Result{}, tx.Err()
 		}
-		c.result.Baseline, c.Born = true, now.UnixNano()
+		c.result.Baseline, c.Born, c.ExactNumbers = true, now.UnixNano(), true
 	}
 	discarded, err := c.readRows(doc)
 	if err != nil {

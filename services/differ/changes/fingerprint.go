@@ -55,14 +55,14 @@ type fingerprint struct {
 	traits                       trait
 }
 
-func fingerprintOf(e *feed.Entry, words string, partial bool) fingerprint {
-	folded := fold(words)
+func (c *check) fingerprintOf(e *feed.Entry, words string) fingerprint {
+	folded := fold(words, c.ExactNumbers)
 	p := fingerprint{published: millis(e.Published), modified: millis(e.Modified), expires: millis(e.Expires)}
 	// Guids and links hash alike, since they are often equal and then need one index key.
 	p.keys[guid] = keyOf(link, []byte(canonical(e.GUID)))
 	p.keys[link] = keyOf(link, []byte(canonical(e.URL)))
 	p.keys[linkSlug] = keyOf(linkSlug, []byte(slug(e.URL)))
-	p.keys[title] = keyOf(title, fold(e.Title))
+	p.keys[title] = keyOf(title, fold(e.Title, c.ExactNumbers))
 	p.keys[text] = keyOf(text, folded)
 	if len(e.Enclosures) > 0 {
 		p.keys[enclosure] = keyOf(enclosure, []byte(fileName(e.Enclosures[0].URL)))
@@ -76,7 +76,7 @@ func fingerprintOf(e *feed.Entry, words string, partial bool) fingerprint {
 	p.mark(longText, len(folded) >= longTextBytes)
 	p.mark(withdrawn, e.Withdrawn)
 	p.mark(anchored, strings.Contains(e.GUID, "#"))
-	p.mark(pushed, partial)
+	p.mark(pushed, c.partial)
 	return p
 }
 

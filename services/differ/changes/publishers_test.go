@@ -161,6 +161,10 @@ func TestNoArticleIsAnnouncedTwice(t *testing.T) {
 			poll(posts(4, 2, position(4)), "Post 4")
 			poll(posts(7, 5, position(7)), "Post 5", "Post 6", "Post 7")
 		},
+		"numbers restyled": func(poll func([]item, ...string)) {
+			poll([]item{{title: "-5 degrees, 1-2 days -- 3 tips for COVID-19"}})
+			poll([]item{{title: "−5 degrees, 1–2 days – 3 tips for Covid 19"}})
+		},
 		"listed twice": func(poll func([]item, ...string)) {
 			poll(posts(1, 1))
 			poll(append(posts(2, 2, guids("post-N#0")), posts(2, 1, only(2, guids("post-N#4")))...), "Post 2")
@@ -253,6 +257,18 @@ func TestNoArticleIsMissed(t *testing.T) {
 		latest := links("https://b.example/latest")
 		poll(posts(3, 1, noGUID, only(3, latest)))
 		poll(posts(4, 2, noGUID, only(4, latest)), "Post 4")
+	}
+	for _, titles := range [][2]string{{"5 degrees", "-5 degrees"}, {"Won 1-11", "Won 11-1"}, {"15 litres", "1,5 litres"}} {
+		first, second := []item{{title: titles[0]}}, []item{{title: titles[1]}}
+		stories[titles[1]+", in turn"] = func(poll func([]item, ...string)) {
+			poll(first)
+			poll(second, titles[1])
+			poll(first)
+		}
+		stories[titles[1]+", side by side"] = func(poll func([]item, ...string)) {
+			poll(nil)
+			poll(append(second, first...), titles[0], titles[1])
+		}
 	}
 	stories["backdated"] = func(poll func([]item, ...string)) {
 		poll(posts(9, 7))

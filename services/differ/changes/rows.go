@@ -12,7 +12,7 @@ func (c *check) readRows(doc Document) (discarded []uint64, err error) {
 	c.rows, c.sightings = make(rowList, 0, size), make([]sighting, 0, size)
 	addEntry := func(raw uint64) {
 		words := entries[0].Text()
-		c.rows = append(c.rows, row{raw: raw, print: fingerprintOf(&entries[0], words, doc.Partial)})
+		c.rows = append(c.rows, row{raw: raw, print: c.fingerprintOf(&entries[0], words)})
 		c.sightings = append(c.sightings, sighting{entry: &entries[0], text: words})
 		entries = entries[1:]
 	}

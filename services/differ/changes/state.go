@@ -18,6 +18,9 @@ type listing struct {
 	Last       serial `cbor:"7,keyasint,omitempty"`
 	Swept      serial `cbor:"8,keyasint,omitempty"` // Where pruning resumes.
 	NextExpiry int64  `cbor:"9,keyasint,omitempty"`
+	// ExactNumbers is how the feed's words are folded. It is set at the baseline
+	// and never after, since the keys of remembered items cannot be made anew.
+	ExactNumbers bool `cbor:"10,keyasint,omitempty"`
 }
 
 // row is one entry of a poll. An item that is listed twice has two.

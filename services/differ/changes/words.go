@@ -8,24 +8,44 @@ import (
 )
 
 // fold drops case, spacing and the punctuation that site engines restyle, such
-// as quotes and dashes. Symbols stay, since "C++" is not "C#".
-func fold(text string) []byte {
+// as quotes and dashes. Symbols stay, since "C++" is not "C#". With exactNumbers,
+// -5 is not 5, and 1-11 is not 11-1.
+func fold(text string, exactNumbers bool) []byte {
 	folded := make([]byte, 0, len(text))
-	afterDigit := false
+	var last, beforeLast rune
 	for _, r := range text {
 		switch {
-		case r >= 'a' && r <= 'z', r >= '0' && r <= '9':
+		case r >= 'a' && r <= 'z':
 			folded = append(folded, byte(r))
-		case r == '.' && afterDigit: // Version 1.11 is not 11.1.
+		case isDigit(r):
+			if exactNumbers && !isDigit(last) {
+				folded = beginNumber(folded, beforeLast, last)
+			}
+			folded = append(folded, byte(r))
+		case r == '.' && isDigit(last): // Version 1.11 is not 11.1.
 			folded = append(folded, '.')
-		case r == ' ', r != '#' && unicode.IsPunct(r), unicode.IsSpace(r):
+		case r == ' ', r != '#' && unicode.IsPunct(r), unicode.IsSpace(r), exactNumbers && isMinus(r):
 		default:
 			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
-		afterDigit = r >= '0' && r <= '9'
+		beforeLast, last = last, r
 	}
 	return folded
 }
+
+// beginNumber adds a number's sign, or else keeps it apart from the number before.
+func beginNumber(folded []byte, beforeLast, last rune) []byte {
+	switch {
+	case isMinus(last) && !isMinus(beforeLast) && !isDigit(beforeLast) && !unicode.IsLetter(beforeLast):
+		return append(folded, '-')
+	case len(folded) > 0 && isDigit(rune(folded[len(folded)-1])):
+		return append(folded, '.')
+	}
+	return folded
+}
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+func isMinus(r rune) bool { return r == '-' || r == '−' || r == '–' }
 
 // shareWords reports whether two titles have two telling words in common.
 func shareWords(a, b string) bool {
