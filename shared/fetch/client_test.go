@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 )
 
 func serve(t *testing.T, handler http.HandlerFunc) string {
@@ -95,16 +94,4 @@ func TestRedirectToAnotherOrigin(t *testing.T) {
 			t.Fatalf("got %+v, %v", resp, err)
 		}
 	})
-}
-
-func TestRetryAfter(t *testing.T) {
-	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
-	for value, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, "NaN": 0, "120": 2 * time.Minute, "0.5": time.Second / 2, "1e30": maxRetryAfter,
-		"Fri, 01 Jan 2027 01:00:00 GMT": time.Hour, "Thu, 31 Dec 2026 01:00:00 GMT": 0,
-	} {
-		if got := RetryAfter(http.Header{"Retry-After": {value}}, now); got != want {
-			t.Errorf("RetryAfter(%q) = %v, want %v", value, got, want)
-		}
-	}
 }

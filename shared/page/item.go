@@ -16,7 +16,7 @@ const summaryLength = 300
 func (p *Page) AsFeed() (*feed.Feed, error) {
 	entry := map[string]string{
 		"id": p.URL, "url": p.URL, "title": p.Title, "image": p.Image,
-		"summary": cmp.Or(p.Summary, opening(p.Text)), "content_html": cmp.Or(p.HTML, paragraphs(p.Text)),
+		"summary": cmp.Or(p.Summary, label(Opening(p.Text, summaryLength))), "content_html": cmp.Or(p.HTML, paragraphs(p.Text)),
 	}
 	if !p.Published.IsZero() {
 		entry["date_published"] = p.Published.Format(time.RFC3339)
@@ -60,8 +60,6 @@ func Break(text string, limit int) (head, rest string) {
 	}
 	return head, text[len(head):]
 }
-
-func opening(text string) string { return label(Opening(text, summaryLength)) }
 
 func paragraphs(text string) string {
 	return "<p>" + strings.ReplaceAll(html.EscapeString(text), "\n", "</p><p>") + "</p>"

@@ -80,7 +80,7 @@ func markedLocations(text io.Reader, address *url.URL) (locations []Location, er
 				return locations, nil
 			} else if len(open) == 1 {
 				if target := resolve(address, strings.TrimSpace(fields["loc"])); target != nil {
-					modified, _ := feed.ParseDate(strings.TrimSpace(fields["lastmod"]))
+					modified, _ := feed.ParseDate(fields["lastmod"])
 					locations = append(locations, Location{URL: target, Modified: modified, IsSitemap: open[0] == "sitemapindex"})
 				}
 				clear(fields)

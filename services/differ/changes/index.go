@@ -63,6 +63,10 @@ func (m *memory) addVersion(r *record, version *fingerprint) {
 	}
 }
 
+func (r *record) hasVersion(version *fingerprint) bool {
+	return slices.ContainsFunc(r.Versions, func(p fingerprint) bool { return p.keys == version.keys })
+}
+
 // leastTelling picks the version to drop, so that guids or dates that change on
 // every fetch do not push out a former link or title. The first always stays.
 func leastTelling(versions []fingerprint) int {

@@ -1,9 +1,5 @@
 package changes
 
-import (
-	"slices"
-)
-
 // readRows lays out the document in order, taking omitted entries from the last
 // poll. It returns the raw hashes of the elements that gave no entry.
 func (c *check) readRows(doc Document) (discarded []uint64, err error) {
@@ -112,59 +108,3 @@ type sieve [16]uint64
 
 func (s *sieve) add(hash uint64)          { s[hash>>6%16] |= 1 << (hash % 64) }
 func (s *sieve) mayHave(hash uint64) bool { return s[hash>>6%16]&(1<<(hash%64)) != 0 }
-
-// replaceListing makes this poll the last one, and indexes what it no longer has.
-func (c *check) replaceListing() {
-	wasEmpty := c.Emptied || len(c.Rows) == 0
-	if c.Emptied = len(c.rows) == 0; c.Emptied {
-		return
-	}
-	shared := false
-	for i := range c.Rows {
-		old := &c.Rows[i]
-		at, listed := c.speaker[old.serial]
-		shared = shared || listed
-		if !listed {
-			r := c.record(old.serial)
-			r.Left = c.now
-			r.stopWaiting()
-			c.index(old.serial, &old.print, nil)
-		} else if now := &c.rows[at].print; now.keys != old.print.keys && c.remembers(old) {
-			c.index(old.serial, &old.print, now)
-		}
-	}
-	for i := range c.rows {
-		// Either of an item's two rows may be the one to leave.
-		if copied := &c.rows[i]; c.sightings[i].copied {
-			c.indexWhole(copied)
-			c.indexWhole(&c.rows[c.speaker[copied.serial]])
-		}
-	}
-	c.result.Gap = !wasEmpty && !shared
-	c.Rows = c.rows
-}
-
-// remembers reports whether a row's version is still among its item's, since
-// only those keys are ever removed from the index.
-func (c *check) remembers(listed *row) bool {
-	return c.record(listed.serial).hasVersion(&listed.print)
-}
-
-func (r *record) hasVersion(version *fingerprint) bool {
-	return slices.ContainsFunc(r.Versions, func(p fingerprint) bool { return p.keys == version.keys })
-}
-
-// indexPushed makes a push's entries findable, since the listing holds only polls.
-func (c *check) indexPushed() {
-	for i := range c.rows {
-		if !c.sightings[i].steady {
-			c.indexWhole(&c.rows[i])
-		}
-	}
-}
-
-func (c *check) indexWhole(r *row) {
-	if c.remembers(r) {
-		c.index(r.serial, &r.print, nil)
-	}
-}

@@ -4,6 +4,7 @@
 package dates
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -64,7 +65,7 @@ func parseLoosely(text string) (time.Time, bool) {
 	}
 	text = strings.ReplaceAll(strings.ToLower(text), "−", "-")
 	if m := compactDate.FindStringSubmatch(text); m != nil {
-		text = m[1] + "-" + m[2] + "-" + m[3] + " " + or00(m[4]) + ":" + or00(m[5]) + ":" + or00(m[6]) + m[7] + text[len(m[0]):]
+		text = m[1] + "-" + m[2] + "-" + m[3] + " " + cmp.Or(m[4], "00") + ":" + cmp.Or(m[5], "00") + ":" + cmp.Or(m[6], "00") + m[7] + text[len(m[0]):]
 	}
 	before, after := f.takeClock(text)
 	f.takeParts(before, false)
@@ -190,11 +191,4 @@ func Doubt(text string) string {
 func number(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n
-}
-
-func or00(digits string) string {
-	if digits == "" {
-		return "00"
-	}
-	return digits
 }
