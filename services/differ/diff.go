@@ -82,7 +82,7 @@ func compare(tx *store.Tx, f *catalog.Feed, doc *bus.Document, options changes.O
 	if doc.Unchanged {
 		return &feed.Feed{}, changes.Unchanged(tx, f.ID, options, doc.Fetched), nil
 	}
-	parsed, err := feed.Parse(doc.Body, feed.Source{URL: cmp.Or(doc.Base, f.URL), ContentType: doc.ContentType})
+	parsed, err := feed.Parse(doc.Body, feed.Source{URL: cmp.Or(doc.Base, f.URL), ContentType: doc.ContentType, IsSecret: f.IsSecret})
 	if err != nil {
 		return nil, changes.Result{}, err
 	}

@@ -22,7 +22,7 @@ func (c *Catalog) CheckFeed(ctx context.Context, f *Feed) (*feed.Feed, error) {
 	requested := map[string]string{} // By where its redirects ended.
 	parsed, source, err := feed.Find(ctx, f.URL, func(ctx context.Context, address string) ([]byte, feed.Source, error) {
 		body, source, err := c.Fetcher().Document(ctx, f.Request(address))
-		requested[source.URL] = address
+		requested[source.URL], source.IsSecret = address, f.IsSecret
 		return body, source, err
 	})
 	if err != nil {

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 
@@ -37,7 +36,7 @@ func (f *Feed) PageRequest(address string) fetch.Request {
 }
 
 // HidesURLs reports whether the addresses of the pages would give a token away.
-func (f *Feed) HidesURLs() bool { return *cmp.Or(f.Private, new(true)) && carriesToken(f.URL) }
+func (f *Feed) HidesURLs() bool { return f.IsSecret(f.URL) }
 
 // ReadPage reads one of the feed's pages.
 func (f *Feed) ReadPage(body []byte, source feed.Source) (page.Reading, error) {

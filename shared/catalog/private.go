@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -26,6 +27,11 @@ func (f *Feed) IsPrivate() bool {
 		return *f.Private || f.HasCredentials()
 	}
 	return f.HasCredentials() || carriesToken(f.URL)
+}
+
+// IsSecret reports whether one of the feed's addresses would give a token away.
+func (f *Feed) IsSecret(address string) bool {
+	return *cmp.Or(f.Private, new(true)) && carriesToken(address)
 }
 
 // carriesToken errs towards yes, which one setting corrects, since a leak cannot be undone.
