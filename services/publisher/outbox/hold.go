@@ -5,12 +5,15 @@ import (
 	"math"
 	"time"
 
+	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
 const (
 	holdPrefix       = "hold/"
 	defaultSocialCap = 20
+	// walkSuffix follows a route's import mark, which is kept for just as long.
+	walkSuffix = "/walk"
 )
 
 // hold is the posts of one route that max_per_check or a disabled automation keeps out of their lane.
@@ -112,6 +115,8 @@ type admission struct {
 	destination
 	at   time.Time
 	room int
+
+	importPending bool // The route's import had not been made before this check.
 }
 
 // admit begins a check, which first releases what earlier checks left.
@@ -121,6 +126,25 @@ func (s Step) admit(to destination, at time.Time) *admission {
 		in.room -= s.release(h, at)
 	}
 	return in
+}
+
+// admitPart is admit, except that the many records of one walk of a site share one max_per_check.
+func (s Step) admitPart(to destination, changes *bus.Changes) (in *admission, done func()) {
+	if f := s.Catalog.Feed(to.Feed); f == nil || !f.IsSite() {
+		return s.admit(to, changes.Checked), func() {}
+	}
+	type walk struct {
+		After int64 // The check before it, which tells it from others.
+		Room  int
+	}
+	var last walk
+	key, after := importedPrefix+to.key()+walkSuffix, changes.PreviousCheck.UnixMicro()
+	if s.tx.Load(key, &last) && last.After == after {
+		in = &admission{destination: to, at: changes.Checked, room: min(last.Room, s.allowance(to.route))}
+	} else {
+		in = s.admit(to, changes.Checked)
+	}
+	return in, func() { s.tx.Save(key, walk{after, in.room}) }
 }
 
 // enqueue saves a new post, and says why if it cannot go at once.

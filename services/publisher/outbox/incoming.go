@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/feedwire/feedwire/shared/event"
 )
 
@@ -39,4 +41,8 @@ func (e *incoming) label() string {
 // date is when the item was published, as near as the feed says.
 func (e *incoming) date() time.Time {
 	return cmp.Or(e.Data.Item.Published, e.Data.Item.Modified)
+}
+
+func derivedID(parts ...any) string {
+	return fmt.Sprintf("%x", xxh3.HashString128(fmt.Sprintln(parts...)).Bytes())
 }

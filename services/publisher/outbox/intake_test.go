@@ -117,3 +117,15 @@ func TestAFeedThatJoinsLaterImportsOnlyTheWindow(t *testing.T) {
 		})
 	}
 }
+
+func TestAutomationsThatShareAnAccountKeepTheFeedsOrder(t *testing.T) {
+	for accounts, sent := range map[string]string{`"accounts": ["toots"]`: "post P%d", toHook: "hook new P%d"} {
+		w := newWorld(t,
+			accounts+`, "import": "7d", "filter": "title matches '[246]'"`,
+			accounts+`, "import": "7d", "filter": "title matches '[135]'", "id": "b"`)
+		w.whole(w.dated("P3", day), w.dated("P2", 2*day), w.dated("P1", 3*day))
+		w.expect(series(sent, 1, 3)...)
+		w.check(event.New, "P4", "P5", "P6")
+		w.expect(series(sent, 4, 6)...)
+	}
+}

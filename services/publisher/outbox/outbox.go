@@ -54,15 +54,6 @@ type Outbox struct {
 	lastNumber uint64
 }
 
-// route is the way from one feed through one automation to one account.
-type route struct {
-	Account    string `cbor:"1,keyasint"`
-	Automation string `cbor:"2,keyasint"`
-	Feed       string `cbor:"3,keyasint"`
-}
-
-func (r route) key() string { return r.Account + "/" + r.Automation + "/" + r.Feed }
-
 // Step is the outbox at one moment, within one transaction.
 type Step struct {
 	*Outbox

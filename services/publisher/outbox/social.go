@@ -19,7 +19,7 @@ const (
 	sameArticleWithin = 7 * catalog.Day
 )
 
-func ledgerKey(r route, itemID string) string { return ledgerPrefix + r.key() + "/" + itemID }
+func ledgerKey(r route, itemID string) string { return ledgerPrefix + r.itemKey(itemID) }
 
 func (s Step) enterInLedger(p *post) {
 	if !p.Stream {

@@ -63,7 +63,7 @@ func (s Step) track(to destination, changes *bus.Changes, events []*incoming) {
 	if h := s.holds[to.Feed][to.route]; h != nil && len(events) > 0 {
 		s.release(h, changes.Checked)
 	}
-	if slices.Contains(changes.For, to.automation.Need()) {
+	if to.askedFor(changes) {
 		s.rearm(to)
 	}
 	for _, item := range changes.Existing {
@@ -73,7 +73,7 @@ func (s Step) track(to destination, changes *bus.Changes, events []*incoming) {
 	for _, e := range events {
 		t := s.triggerOf(to, e.Data.Item.ID, changes.Checked)
 		if e.Kind() == event.Deleted {
-			s.schedule(to.key()+"/"+e.Data.Item.ID, t, time.Time{}, nil)
+			s.schedule(to.itemKey(e.Data.Item.ID), t, time.Time{}, nil)
 		} else {
 			s.arm(to, t, e)
 		}
@@ -92,7 +92,7 @@ func (s Step) rearm(to destination) {
 			s.tx.Fail(err)
 			// One that will never fire is left to say so when it comes due.
 			if at := s.firingOf(to, &t, e); !at.IsZero() && !at.Equal(t.Due) {
-				s.schedule(to.key()+"/"+e.Data.Item.ID, &t, at, e)
+				s.schedule(to.itemKey(e.Data.Item.ID), &t, at, e)
 			}
 		}
 		return true
@@ -101,7 +101,7 @@ func (s Step) rearm(to destination) {
 
 func (s Step) triggerOf(to destination, itemID string, seen time.Time) *trigger {
 	t := &trigger{}
-	if !s.tx.Load(triggerPrefix+to.key()+"/"+itemID, t) || !t.Owner.Equal(to.automation.Created) {
+	if !s.tx.Load(triggerPrefix+to.itemKey(itemID), t) || !t.Owner.Equal(to.automation.Created) {
 		t.Seen, t.Fired, t.Owner = seen, time.Time{}, to.automation.Created
 	}
 	return t
@@ -119,7 +119,7 @@ func (s Step) firingOf(to destination, t *trigger, e *incoming) time.Time {
 }
 
 func (s Step) arm(to destination, t *trigger, e *incoming) {
-	s.schedule(to.key()+"/"+e.Data.Item.ID, t, s.firingOf(to, t, e), e)
+	s.schedule(to.itemKey(e.Data.Item.ID), t, s.firingOf(to, t, e), e)
 }
 
 // schedule stores a trigger as due at a time, or with zero as not armed.
@@ -222,12 +222,4 @@ func (s Step) timedDestination(r route, t *trigger) (destination, bool) {
 		return destination{}, false
 	}
 	return s.destination(automation, r.Account, r.Feed)
-}
-
-// parseRoute reads the route that a key begins with.
-func parseRoute(key string) (r route) {
-	r.Account, key, _ = strings.Cut(key, "/")
-	r.Automation, key, _ = strings.Cut(key, "/")
-	r.Feed, _, _ = strings.Cut(key, "/")
-	return r
 }
