@@ -36,15 +36,17 @@ func (c *composer) items(ctx context.Context, q calls.OutputItemQuery) (items []
 	if o == nil {
 		return nil, notFound(q.ID)
 	}
+	c.indexing.RLock()
+	defer c.indexing.RUnlock()
 	tx, reached := c.shard.Begin(), q.After == ""
 	selection := edition.Select(tx, o, c.Catalog.SourcesOf(o))
-	for candidate := range selection.All() {
+	for candidate := range selection.Candidates(q.ChosenOnly) {
 		if !reached || q.Feed != "" && candidate.Feed() != q.Feed || q.ChosenOnly && !candidate.Reason.Chosen() {
 			reached = reached || candidate.ID == q.After
 			continue
 		}
-		entry, found := selection.Entry(candidate)
-		if !found || !strings.Contains(strings.ToLower(entry.Title), strings.ToLower(q.Search)) {
+		entry := selection.Entry(candidate)
+		if !strings.Contains(strings.ToLower(entry.Title), strings.ToLower(q.Search)) {
 			continue
 		}
 		items = append(items, calls.OutputItem{

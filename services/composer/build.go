@@ -47,7 +47,7 @@ type build struct {
 
 	hash      uint64
 	status    calls.OutputStatus
-	sources   []string
+	nudged    []string                    // The sources that a request has checked, if they are due.
 	documents map[string]func() *document // By ending. Each is written when first asked for.
 }
 
@@ -83,6 +83,8 @@ func (c *composer) current(outputID string) (*build, error) {
 }
 
 func (c *composer) build(outputID string, state *output) (*build, error) {
+	c.indexing.RLock()
+	defer c.indexing.RUnlock()
 	b := &build{generation: state.generation.Load(), revision: c.Catalog.Revision(), began: time.Now()}
 	o, publicURL := c.Catalog.Output(outputID), c.Catalog.Settings().PublicURL
 	if o == nil {
@@ -109,9 +111,12 @@ func (c *composer) build(outputID string, state *output) (*build, error) {
 	if old := state.latest; old != nil && old.hash == b.hash {
 		b.documents = old.documents
 	}
-	for _, f := range sources {
-		if !f.Paused {
-			b.sources = append(b.sources, f.ID)
+	// In auto mode the poller is already checking whatever is due.
+	if c.Catalog.Settings().ScheduleOf(nil).Mode == catalog.OnRequest {
+		for _, f := range sources {
+			if !f.Paused {
+				b.nudged = append(b.nudged, f.ID)
+			}
 		}
 	}
 	return b, nil
@@ -134,8 +139,7 @@ func (c *composer) newGUID(o *catalog.Output, publicURL string) string {
 // requested is current for a reader's request, which also has the due sources checked.
 func (c *composer) requested(outputID string) (*build, error) {
 	b, err := c.current(outputID)
-	// In auto mode the poller is already checking whatever is due.
-	if err == nil && c.Catalog.Settings().ScheduleOf(nil).Mode == catalog.OnRequest {
+	if err == nil && len(b.nudged) > 0 {
 		if state := c.outputs.use(outputID); state.nudging.CompareAndSwap(false, true) {
 			go c.nudge(b, state)
 		}
@@ -147,7 +151,7 @@ func (c *composer) nudge(b *build, state *output) {
 	defer time.AfterFunc(nudgePause, func() { state.nudging.Store(false) })
 	ctx, cancel := context.WithTimeout(c.running, askTimeout)
 	defer cancel()
-	for feeds := range slices.Chunk(b.sources, feedsPerNudge) {
+	for feeds := range slices.Chunk(b.nudged, feedsPerNudge) {
 		if _, err := calls.Sync.AskAll(ctx, c.Bus, calls.SyncRequest{Feeds: feeds, DueOnly: true, Revision: b.revision}); err != nil {
 			slog.Debug("could not have an output's sources checked", "error", err)
 			return

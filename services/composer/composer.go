@@ -63,7 +63,7 @@ type composer struct {
 	running context.Context // For work that outlives the request which set it off.
 
 	outputs  slots[output]
-	indexing sync.Mutex // Held while the index is changed.
+	indexing sync.RWMutex // Guards the index, since a transaction is not isolated from others.
 
 	taken progress.Mark // How far the differ's log has been taken in.
 }

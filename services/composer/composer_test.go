@@ -16,14 +16,14 @@ import (
 	"github.com/feedwire/feedwire/shared/store"
 )
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func newComposer(t *testing.T) *composer {
+func newComposer(t testing.TB) *composer {
 	t.Helper()
 	env, shard := servicetest.Open(t, store.Log{Name: name})
 	check(t, env.Catalog.Save(t.Context(), &catalog.Feed{ID: "show", URL: "https://show.example/feed"}))

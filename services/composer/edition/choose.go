@@ -3,15 +3,12 @@ package edition
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"time"
 
-	"github.com/feedwire/feedwire/services/composer/index"
+	"github.com/feedwire/feedwire/services/composer/lazy"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
-	"github.com/feedwire/feedwire/shared/feed"
 	"github.com/feedwire/feedwire/shared/filter"
-	"github.com/feedwire/feedwire/shared/store"
 )
 
 // maxRuleBytes bounds the items that a rule takes, so that readers can still fetch the output.
@@ -35,99 +32,32 @@ const (
 // Chosen reports whether the item is in the output.
 func (r Reason) Chosen() bool { return r == Picked || r == Matched }
 
-// Candidate is an item of one of an output's sources.
-type Candidate struct {
-	*index.Row
-	Reason   Reason
-	Override *catalog.Override
-
-	source           *source
-	date             int64
-	picked, excluded bool
-	failure          error // Of the filter.
-}
-
-type source struct {
-	*index.Source
-	project string
-	byRule  bool
-}
-
-// Selection is an output's candidates, newest first.
-type Selection struct {
-	output     *catalog.Output
-	tx         *store.Tx
-	candidates []Candidate
-
-	unread, withheld []string
-	unmatched        map[pickKey]catalog.Pick // The picks that name no item.
-}
-
-type pickKey struct {
-	feed string
-	name uint64
-}
-
-func keyOf(pick catalog.Pick) pickKey { return pickKey{pick.Feed, index.Name(pick.Item)} }
-
-func byKey[T any](list []T, pick func(T) catalog.Pick) map[pickKey]*T {
-	keyed := make(map[pickKey]*T, len(list))
-	for i := range list {
-		keyed[keyOf(pick(list[i]))] = &list[i]
-	}
-	return keyed
-}
-
-// Select gathers an output's candidates from its sources.
-func Select(tx *store.Tx, o *catalog.Output, sources []*catalog.Feed) *Selection {
-	s := &Selection{output: o, tx: tx, unmatched: map[pickKey]catalog.Pick{}}
-	itself := func(pick catalog.Pick) catalog.Pick { return pick }
-	included, excluded, overrides := byKey(o.Include, itself), byKey(o.Exclude, itself), byKey(o.Overrides, catalog.Override.Pick)
-	for key, pick := range included {
-		s.unmatched[key] = *pick
-	}
-	for _, f := range sources {
-		if !o.MayShow(f) {
-			s.withheld = append(s.withheld, f.ID)
-			continue
-		}
-		from := &source{Source: index.Load(tx, f), project: f.Project, byRule: o.RuleReads(f)}
-		if from.Source == nil || !from.Whole {
-			s.unread = append(s.unread, f.ID)
-		}
-		for i := 0; from.Source != nil && i < len(from.Rows); i++ {
-			c := Candidate{Row: &from.Rows[i], source: from, date: from.Rows[i].Date}
-			for _, name := range c.AllNames() {
-				key := pickKey{f.ID, name}
-				c.picked, c.excluded = c.picked || included[key] != nil, c.excluded || excluded[key] != nil
-				c.Override = cmp.Or(c.Override, overrides[key])
-				delete(s.unmatched, key)
-			}
-			if c.Override != nil {
-				c.date = dateOr(c.Override.Published, time.UnixMilli(c.date)).UnixMilli()
-			}
-			s.candidates = append(s.candidates, c)
-		}
-	}
-	slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(b.date, a.date) })
-	return s
-}
-
-// All yields each candidate with its Reason. It loads an item only to filter it.
-func (s *Selection) All() iter.Seq[*Candidate] {
+// Candidates yields each candidate with its Reason, newest first. With toLimit it stops reading
+// after the first that is past the rule's limit, and goes on with the picks alone. It can be run once.
+func (s *Selection) Candidates(toLimit bool) iter.Seq[*Candidate] {
 	return func(yield func(*Candidate) bool) {
 		rule, err := filter.Compile(s.output.Filter)
 		s.tx.Fail(err)
 		room, bytes := cmp.Or(s.output.Limit, catalog.DefaultOutputLimit), 0
-		for i := range s.candidates {
-			c := &s.candidates[i]
+		decide := func(c *Candidate) bool {
 			if c.Reason = s.judge(c, rule, room > 0 && bytes < maxRuleBytes); c.Reason == Matched {
 				room, bytes = room-1, bytes+c.Size
 			}
 			if c.picked && c.Reason != Excluded && c.Reason != Dropped {
 				c.Reason = Picked
 			}
-			if !yield(c) {
+			return yield(c)
+		}
+		for c := range lazy.Sorted(s.candidates) {
+			if !decide(c) {
+				return
+			}
+			if toLimit && c.Reason == OverLimit {
+				break
+			}
+		}
+		for c := range lazy.Sorted(s.picks) {
+			if c.Reason == "" && !decide(c) {
 				return
 			}
 		}
@@ -158,14 +88,4 @@ func (s *Selection) judge(c *Candidate, rule *filter.Filter, hasRoom bool) Reaso
 		return Filtered
 	}
 	return Matched
-}
-
-// Feed returns the id of the candidate's feed.
-func (c *Candidate) Feed() string { return c.source.Feed }
-
-func dateOr(text string, otherwise time.Time) time.Time {
-	if date, ok := feed.ParseDate(text); ok {
-		return date
-	}
-	return otherwise.UTC()
 }

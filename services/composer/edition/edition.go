@@ -75,25 +75,24 @@ func (s *Selection) Compose(publicURL, guid string) (*Edition, calls.OutputStatu
 			e.Category = append(e.Category, name)
 		}
 	}
-	status := calls.OutputStatus{GUID: guid, Unread: s.unread[:min(len(s.unread), maxFindings)]}
-	for c := range s.All() {
+	status := calls.OutputStatus{GUID: guid, Unread: s.unread}
+	var left leftOut
+	for c := range s.Candidates(true) {
 		if !c.Reason.Chosen() {
+			left.note(c)
 			continue
 		}
-		if entry, found := s.Entry(c); found {
-			e.Entries = append(e.Entries, entry)
-			if entry.Orphaned {
-				status.Orphans++
-			}
+		if e.Entries = append(e.Entries, s.Entry(c)); c.Orphaned {
+			status.Orphans++
 		}
 	}
-	status.Items, status.Validation = len(e.Entries), s.validate(e)
+	status.Items, status.Validation = len(e.Entries), s.validate(e, left)
 	return e, status
 }
 
-// Entry loads a candidate, and reports false if it has just been deleted.
-func (s *Selection) Entry(c *Candidate) (Entry, bool) {
-	item, found := c.source.Item(s.tx, c.ID)
+// Entry loads a candidate.
+func (s *Selection) Entry(c *Candidate) Entry {
+	item, _ := c.source.Item(s.tx, c.ID)
 	item.GUID, item.Published = "urn:feedwire:"+c.Feed()+":"+c.ID, time.UnixMilli(c.date).UTC()
 	item.Extensions = episodeTags(item.Extensions)
 	if c.Override != nil {
@@ -103,7 +102,7 @@ func (s *Selection) Entry(c *Candidate) (Entry, bool) {
 	if len(item.Authors) == 0 && channel.Author != "" {
 		item.Authors = []string{channel.Author}
 	}
-	return Entry{Item: item, Feed: c.Feed(), SourceTitle: channel.Title, SourceLink: channel.Link, Orphaned: c.Orphaned}, found
+	return Entry{Item: item, Feed: c.Feed(), SourceTitle: channel.Title, SourceLink: channel.Link, Orphaned: c.Orphaned}
 }
 
 // Enclosure returns the file for formats that take only one: the first sound or video, or else the first.

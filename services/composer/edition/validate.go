@@ -44,8 +44,25 @@ func (f *findings) warnIf(doubtful bool, entry *Entry, field, problem string) {
 	}
 }
 
-// validate runs once every candidate has its Reason.
-func (s *Selection) validate(e *Edition) calls.Validation {
+// leftOut is what a validation says of the candidates that were not chosen.
+type leftOut struct {
+	overLimit  bool
+	failed     []*Candidate // The first that the filter fails on.
+	moreFailed int
+}
+
+func (l *leftOut) note(c *Candidate) {
+	switch {
+	case c.Reason == OverLimit:
+		l.overLimit = true
+	case c.Reason == FilterFailed && len(l.failed) < maxFindings:
+		l.failed = append(l.failed, c)
+	case c.Reason == FilterFailed:
+		l.moreFailed++
+	}
+}
+
+func (s *Selection) validate(e *Edition, left leftOut) calls.Validation {
 	o, f := s.output, &findings{calls.Validation{Faults: []calls.Finding{}, Warnings: []calls.Finding{}}}
 	for _, id := range s.withheld {
 		f.add(&f.Faults, calls.Finding{Field: "key", Feed: id, Problem: "its items are left out: " + catalog.PrivateSource(id)})
@@ -58,22 +75,15 @@ func (s *Selection) validate(e *Edition) calls.Validation {
 	}
 	f.warnIf(o.Key != "" && len(o.Key) < shortestKey, nil, "key", "is short enough to guess; use 16 or more random characters")
 	for _, pick := range o.Include {
-		if _, missing := s.unmatched[keyOf(pick)]; missing {
+		if !s.matched[keyOf(pick)] {
 			f.add(&f.Warnings, calls.Finding{Field: "include", Feed: pick.Feed, Item: fmt.Sprintf("%.300s", pick.Item), Problem: "no such item is known, or it was deleted"})
 		}
 	}
-	matched, cut := 0, false
-	for i := range s.candidates {
-		c := &s.candidates[i]
-		if c.Reason == FilterFailed {
-			entry, _ := s.Entry(c)
-			f.warnIf(true, &entry, "filter", "the item is left out: "+c.failure.Error())
-		}
-		if cut = cut || c.Reason == OverLimit; c.Reason.Chosen() {
-			matched++
-		}
+	for _, c := range left.failed {
+		f.add(&f.Warnings, about(new(s.Entry(c)), "filter", "the item is left out: "+c.failure.Error()))
 	}
-	f.warnIf(cut && (o.Limit == 0 || matched < o.Limit), nil, "limit",
+	f.More += left.moreFailed
+	f.warnIf(left.overLimit && (o.Limit == 0 || len(e.Entries) < o.Limit), nil, "limit",
 		fmt.Sprintf("older items are left out: a rule takes %d unless limit says otherwise, and at most %d MiB", catalog.DefaultOutputLimit, maxRuleBytes>>20))
 	f.Valid = len(f.Faults) == 0
 	return f.Validation

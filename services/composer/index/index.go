@@ -31,10 +31,11 @@ type Source struct {
 	Feed    string      `cbor:"1,keyasint"`
 	URL     uint64      `cbor:"2,keyasint"` // A hash, since the URL may be secret.
 	Channel bus.Channel `cbor:"3,keyasint"`
-	Blocks  []uint64    `cbor:"4,keyasint"`
-	Rows    []Row       `cbor:"-"`                    // Later arrivals first, and otherwise in the feed's order.
+	Blocks  []uint64    `cbor:"4,keyasint"`           // Their rows are later arrivals first, and otherwise in the feed's order.
 	Whole   bool        `cbor:"5,keyasint,omitempty"` // Every item of some poll has been read.
 	Unused  time.Time   `cbor:"6,keyasint,omitzero"`  // Since when no output draws on it.
+
+	Summaries []Summary `cbor:"7,keyasint,omitempty"` // One for each block.
 }
 
 // Row is enough of an item to order and choose it without loading it.
@@ -60,7 +61,9 @@ func Load(tx *store.Tx, f *catalog.Feed) *Source {
 	if !tx.Load(sourcePrefix+f.ID, &s) || s.URL != Name(f.URL) {
 		return nil
 	}
-	s.loadRows(tx)
+	for block := len(s.Summaries); block < len(s.Blocks); block++ { // Stored data may lack them.
+		s.Summaries = append(s.Summaries, summarise(s.Rows(tx, block)))
+	}
 	return &s
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
@@ -28,6 +30,51 @@ func polled(items ...feed.Item) *bus.Changes {
 
 func begin() *store.Tx { return new(store.Memory).Begin() }
 
+func allRows(tx *store.Tx) (rows []Row) {
+	s := Load(tx, blog)
+	for block := range s.Blocks {
+		rows = append(rows, s.Rows(tx, block)...)
+	}
+	return rows
+}
+
+func TestBlocksHoldWhatAPlainListWould(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tx, orphaned := begin(), map[string]bool{}
+		var order []string
+		for range 8 {
+			var listed []feed.Item
+			first, gone := rapid.IntRange(0, 200).Draw(t, "first"), fmt.Sprint(rapid.IntRange(0, 250).Draw(t, "gone"))
+			for i := range rapid.IntRange(0, 80).Draw(t, "count") {
+				listed = append(listed, feed.Item{ID: fmt.Sprint(first + i), Published: start.AddDate(0, 0, first+i)})
+			}
+			changes := polled(slices.DeleteFunc(listed, func(item feed.Item) bool { return item.ID == gone })...)
+			changes.Events = []bus.Change{{Kind: event.Deleted, JSON: event.Event{Data: event.Data{Item: feed.Item{ID: gone}}}.JSON()}}
+			// A poll leaves out the items that it has read before.
+			changes.Existing = slices.DeleteFunc(changes.Existing, func(item feed.Item) bool { return slices.Contains(order, item.ID) })
+			Take(tx, blog, changes, nil)
+
+			order = slices.DeleteFunc(append(polled(changes.Existing...).Listed, order...), func(id string) bool { return id == gone })
+			for _, id := range order {
+				orphaned[id] = !slices.Contains(changes.Listed, id)
+			}
+			rows, s := allRows(tx), Load(tx, blog)
+			if !slices.EqualFunc(rows, order, func(row Row, id string) bool { return row.ID == id && row.Orphaned == orphaned[id] }) {
+				t.Fatalf("the rows are %v, want %v", rows, order)
+			}
+			keys := 0
+			tx.Scan("", "", func(string, []byte) bool { keys++; return true })
+			if want := 1 + len(s.Blocks) + len(rows); keys != want {
+				t.Fatalf("%d keys are stored, want %d", keys, want)
+			}
+			if rapid.Bool().Draw(t, "without summaries") {
+				s.Summaries = nil
+				tx.Save(sourcePrefix+blog.ID, s)
+			}
+		}
+	})
+}
+
 func TestPushesAndStaleCachesSpoilNothing(t *testing.T) {
 	tx, full := begin(), feed.Item{ID: "a", Content: "In full", Modified: start}
 	Take(tx, blog, polled(full, feed.Item{ID: "b"}), nil)
@@ -47,7 +94,7 @@ func TestItemKeepsItsFirstGUIDAsAName(t *testing.T) {
 	for i := range 20 {
 		Take(tx, blog, polled(feed.Item{ID: "a", GUID: fmt.Sprint("guid-", i)}), nil)
 	}
-	names := Load(tx, blog).Rows[0].Names
+	names := Load(tx, blog).Rows(tx, 0)[0].Names
 	if len(names) > maxNames || !slices.Contains(names, Name("guid-0")) || !slices.Contains(names, Name("guid-19")) {
 		t.Errorf("its names are %v", names)
 	}
@@ -61,10 +108,10 @@ func TestBoundTakesTheOldestOrphansButNoPicks(t *testing.T) {
 	tx, outputs := begin(), []*catalog.Output{{Include: []catalog.Pick{{Feed: "blog", Item: "1"}}}}
 	Take(tx, blog, polled(items[:MaxItems]...), outputs)
 	Take(tx, blog, polled(items[0], items[MaxItems], items[MaxItems+1]), outputs)
-	source := Load(tx, blog)
+	source, count := Load(tx, blog), len(allRows(tx))
 	for id, want := range map[string]bool{"0": true, "1": true, "2": false, "3": false, "4": true} {
-		if _, kept := source.Item(tx, id); kept != want || len(source.Rows) != MaxItems {
-			t.Errorf("item %s: kept is %v, among %d", id, kept, len(source.Rows))
+		if _, kept := source.Item(tx, id); kept != want || count != MaxItems {
+			t.Errorf("item %s: kept is %v, among %d", id, kept, count)
 		}
 	}
 }

@@ -17,56 +17,38 @@ import (
 	"github.com/feedwire/feedwire/shared/store"
 )
 
-// The bound of one source. Items that were picked by hand may exceed it.
-const (
-	MaxItems = catalog.MaxOutputLimit
-	MaxBytes = 64 << 20
+const maxNames = 6
 
-	maxNames = 6
-)
-
-// update is one check's work on a Source.
+// update is one pass over a Source, which reads only the blocks that it needs.
 type update struct {
 	*Source
-	tx      *store.Tx
-	checked time.Time
-	known   map[string]*Row
-	added   []Row
+	tx *store.Tx
+
+	read    [][]Row         // By block, and nil until it is needed.
+	known   map[string]*Row // Those read or added, by id.
+	added   []*Row
+	removed map[string]bool
+}
+
+func newUpdate(tx *store.Tx, s *Source) *update {
+	return &update{Source: s, tx: tx, read: make([][]Row, len(s.Blocks)), known: map[string]*Row{}, removed: map[string]bool{}}
 }
 
 // Take applies what a check of a feed changed, and reports whether that was anything.
 // Outputs are those that draw on the feed.
 func Take(tx *store.Tx, f *catalog.Feed, changes *bus.Changes, outputs []*catalog.Output) bool {
-	u := &update{Source: Load(tx, f), tx: tx, checked: changes.Checked, known: map[string]*Row{}}
-	if u.Source == nil {
-		forget(tx, f.ID)
-		u.Source = &Source{Feed: f.ID, URL: Name(f.URL)}
-	}
-	for i := range u.Rows {
-		u.known[u.Rows[i].ID] = &u.Rows[i]
-	}
-	deleted := u.takeEvents(changes.Events)
-	for _, item := range changes.Existing {
-		// A push may render an item more thinly than a poll, and a stale cache may show an older version.
-		row := u.known[item.ID]
-		if row == nil || changes.Via == event.Poll && (item.Modified.IsZero() || item.Modified.UnixMilli() >= row.Modified) {
-			u.put(item)
-		} else {
-			row.Orphaned = false
+	s := Load(tx, f)
+	before, stored := tx.Get(sourcePrefix + f.ID)
+	if s == nil {
+		if s = (&Source{Feed: f.ID, URL: Name(f.URL)}); stored {
+			forget(tx, f.ID)
 		}
 	}
-	u.Rows = append(u.added, u.Rows...)
-	u.remove(deleted)
-	if changes.Channel != nil {
-		u.Channel, u.Whole = *changes.Channel, u.Whole || len(changes.For) > 0
-		u.markOrphans(changes.Listed)
-	}
-	u.Whole = u.Whole && len(outputs) > 0 // Only an output has every change logged.
-	u.remove(u.beyondBound(outputs))
+	newUpdate(tx, s).apply(changes)
+	s.Whole = s.Whole && len(outputs) > 0 // Only an output has every change logged.
+	s.keepToBound(tx, outputs)
 
-	u.saveRows(tx)
-	before, _ := tx.Get(sourcePrefix + f.ID)
-	after := codec.Marshal(u.Source)
+	after := codec.Marshal(s)
 	if bytes.Equal(before, after) {
 		return false
 	}
@@ -74,27 +56,52 @@ func Take(tx *store.Tx, f *catalog.Feed, changes *bus.Changes, outputs []*catalo
 	return true
 }
 
-// takeEvents goes from the newest, so that an item's last event counts and additions are in a feed's order.
-func (u *update) takeEvents(events []bus.Change) (deleted map[string]bool) {
-	deleted = map[string]bool{}
-	for _, change := range slices.Backward(events) {
-		var e event.Event
-		u.tx.Fail(json.Unmarshal(change.JSON, &e))
-		if _, decided := deleted[e.Data.Item.ID]; decided {
-			continue
-		}
-		if deleted[e.Data.Item.ID] = change.Kind == event.Deleted; change.Kind != event.Deleted {
-			u.put(e.Data.Item)
+func (u *update) apply(changes *bus.Changes) {
+	for block, summary := range u.Summaries {
+		if summary.Listed > 0 && changes.Channel != nil { // Its rows may have become orphans.
+			u.rowsAt(block)
 		}
 	}
-	return deleted
+	u.takeEvents(changes)
+	for _, item := range changes.Existing {
+		// A push may render an item more thinly than a poll, and a stale cache may show an older version.
+		row := u.find(item.ID)
+		if row == nil || changes.Via == event.Poll && (item.Modified.IsZero() || item.Modified.UnixMilli() >= row.Modified) {
+			u.put(item, changes.Checked)
+		} else {
+			row.Orphaned = false
+		}
+	}
+	if changes.Channel != nil {
+		u.Channel, u.Whole = *changes.Channel, u.Whole || len(changes.For) > 0
+		u.markOrphans(changes.Listed)
+	}
+	u.saveRows()
 }
 
-func (u *update) put(item feed.Item) {
-	row := u.known[item.ID]
+// takeEvents goes from the newest, so that an item's last event counts and additions are in a feed's order.
+func (u *update) takeEvents(changes *bus.Changes) {
+	decided := map[string]bool{}
+	for _, change := range slices.Backward(changes.Events) {
+		var e event.Event
+		u.tx.Fail(json.Unmarshal(change.JSON, &e))
+		item := e.Data.Item
+		switch {
+		case decided[item.ID]:
+		case change.Kind != event.Deleted:
+			u.put(item, changes.Checked)
+		case u.find(item.ID) != nil:
+			u.removed[item.ID] = true
+		}
+		decided[item.ID] = true
+	}
+}
+
+func (u *update) put(item feed.Item, checked time.Time) {
+	row := u.find(item.ID)
 	if row == nil {
-		u.added = append(u.added, Row{ID: item.ID, Date: cmp.Or(item.Modified, u.checked).UnixMilli()})
-		row = &u.added[len(u.added)-1]
+		row = &Row{ID: item.ID, Date: cmp.Or(item.Modified, checked).UnixMilli()}
+		u.added, u.known[item.ID] = append(u.added, row), row
 	}
 	value, err := json.Marshal(item)
 	u.tx.Fail(err)
@@ -124,49 +131,9 @@ func (u *update) put(item feed.Item) {
 func (u *update) markOrphans(listed []string) {
 	present := make(map[string]bool, len(listed))
 	for _, id := range listed {
-		present[id] = true
+		present[id] = u.find(id) != nil
 	}
-	for i := range u.Rows {
-		u.Rows[i].Orphaned = !present[u.Rows[i].ID]
+	for id, row := range u.known {
+		row.Orphaned = !present[id]
 	}
-}
-
-func (u *update) remove(ids map[string]bool) {
-	u.Rows = slices.DeleteFunc(u.Rows, func(row Row) bool {
-		if ids[row.ID] {
-			u.tx.Delete(u.itemKey(row.ID))
-		}
-		return ids[row.ID]
-	})
-}
-
-// beyondBound chooses what must go: orphans before listed items, and the oldest first.
-func (u *update) beyondBound(outputs []*catalog.Output) map[string]bool {
-	count, size := len(u.Rows), 0
-	for _, row := range u.Rows {
-		size += row.Size
-	}
-	if count <= MaxItems && size <= MaxBytes {
-		return nil
-	}
-	picked := map[uint64]bool{}
-	for _, o := range outputs {
-		for _, pick := range o.Include {
-			if pick.Feed == u.Feed {
-				picked[Name(pick.Item)] = true
-			}
-		}
-	}
-	rows := slices.Clone(u.Rows)
-	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Date, a.Date) })
-	going := map[string]bool{}
-	for _, orphans := range []bool{true, false} {
-		for _, row := range slices.Backward(rows) {
-			over := count > MaxItems || size > MaxBytes
-			if over && row.Orphaned == orphans && !slices.ContainsFunc(row.AllNames(), func(name uint64) bool { return picked[name] }) {
-				going[row.ID], count, size = true, count-1, size-row.Size
-			}
-		}
-	}
-	return going
 }
