@@ -31,7 +31,7 @@ func (s Step) revise(p *post, e *incoming) {
 	s.setEvent(p, e)
 	p.Version++
 	// Another feed may yet bring the article under its new title or link.
-	if key := articleKey(p.route, e); p.Kind == event.New && p.stands() && s.postUnder(key) == nil {
+	if key := articleKey(p.route, e); p.Kind != event.Updated && p.stands() && s.postUnder(key) == nil {
 		s.tx.Save(key, p.number)
 	}
 	if p.Receipt != nil && p.State != calls.Waiting {

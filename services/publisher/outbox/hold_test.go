@@ -92,3 +92,46 @@ func TestAWebhooksQueueDoesNotGoToASocialAccountThatTakesItsName(t *testing.T) {
 	w.expect()
 	w.expectPost("A", calls.Skipped, "another type")
 }
+
+func TestAWebhooksPostRetriedOnASocialAccountIsNotRepeated(t *testing.T) {
+	w := newWorld(t, "")
+	w.changeToots(func(a *catalog.Account) { a.Type, a.Disabled = "webhook", true })
+	w.check(event.New, "A")
+	w.changeToots(func(a *catalog.Account) { a.Type, a.Disabled = "social", false })
+	w.stall = true
+	w.operate(Step.Retry, w.expectPost("A", calls.Skipped, "another type"))
+	w.stall = false
+	w.restart()
+	w.expect("resume A")
+}
+
+func TestOneNetworksPostsAreNotTakenToAnother(t *testing.T) {
+	w := newWorld(t, `"remove_deleted": true`)
+	w.check(event.New, "Edited", "Deleted")
+	w.stall = true
+	w.check(event.New, "Doubtful")
+	w.stall = false
+	w.changeToots(func(a *catalog.Account) { a.Type = "another" })
+	w.restart()
+	w.check(event.Updated, "Edited 2")
+	w.check(event.Deleted, "Deleted")
+	w.operate(Step.Retry, w.expectPost("Deleted", calls.Skipped, "another type"))
+	w.expect("post Edited", "post Deleted")
+	w.operate(Step.Retry, w.expectPost("Doubtful", calls.Unsure, "another type"))
+	w.check(event.Updated, "Doubtful 2")
+	w.expect("post Doubtful", "edit Doubtful 2")
+}
+
+func TestARetryOverridesADisabledAutomationOnlyOnce(t *testing.T) {
+	w := newWorld(t, "")
+	w.answer = refuse("A")
+	w.check(event.New, "A")
+	w.answer = nil
+	w.automate(`"disabled": true`)
+	w.operate(Step.Retry, w.expectPost("A", calls.Failed, ""))
+	w.check(event.Updated, "A 2")
+	w.expect("post A")
+	w.automate("")
+	w.wait(time.Second)
+	w.expect("edit A 2")
+}

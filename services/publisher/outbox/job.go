@@ -66,7 +66,7 @@ func (s Step) start(l *lane, p *post, account *catalog.Account) Job {
 	l.account.sending++
 	s.sending++
 	job := Job{
-		Action: p.Action, Account: account, Feed: p.Feed, Key: p.Key, Created: p.Created, Stream: p.Stream,
+		Action: p.Action, Account: account, Feed: p.Feed, Key: p.Key, Created: p.Created, Stream: s.Stream(account.Type),
 		number: p.number, route: p.route, version: p.Version, shown: p.Shown,
 	}
 	if job.event = s.decoded[p.number]; job.event == nil {
@@ -93,6 +93,7 @@ func (s Step) Begin(job Job, send network.Send) bool {
 		return false
 	}
 	p.Unsettled = &attempt{Message: send.Message, Body: send.Message.Body, Started: send.Started, Version: job.version}
+	p.Network = job.Account.Type
 	s.save(p)
 	// Spacing counts from here too, in case we crash before the answer.
 	if job.Account.Spacing > 0 {

@@ -207,6 +207,12 @@ func (a *account) nextLane(spaced bool) (l *lane) {
 	return l
 }
 
+const accountReplaced = "it was made for another type of account under this name"
+
+func (p *post) wentElsewhere(config *catalog.Account) bool {
+	return p.Network != "" && p.Network != config.Type
+}
+
 // head returns a lane's first post if nothing of its own holds it back.
 func (s Step) head(l *lane, config *catalog.Account) *post {
 	for len(l.posts) > 0 && l.sending == 0 {
@@ -219,8 +225,10 @@ func (s Step) head(l *lane, config *catalog.Account) *post {
 		// It was deleted during an attempt that a crash cut short.
 		case p.Deleted && p.Action == Create && !s.removesDeleted(p):
 			s.withdraw(p)
-		case p.Stream != s.Stream(config.Type) && !p.Forced:
-			s.settle(p, calls.Skipped, "it was made for another type of account under this name")
+		case p.Unsettled != nil && p.wentElsewhere(config):
+			s.giveUp(p, accountReplaced)
+		case p.Receipt != nil && p.wentElsewhere(config), p.Stream != s.Stream(config.Type) && !p.Forced:
+			s.settle(p, calls.Skipped, accountReplaced)
 		case automation == nil && !p.Forced && p.Unsettled == nil:
 			s.settle(p, calls.Skipped, "its automation was removed")
 		case automation != nil && automation.Disabled && !p.Forced && p.Unsettled == nil:

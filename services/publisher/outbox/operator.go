@@ -68,8 +68,9 @@ func (s Step) Retry(id string) (calls.Post, error) {
 		if p.State == calls.Unsure {
 			p.Unsettled = nil
 		}
-		p.Forced, p.Held = true, false
 		s.queue(p, p.Action)
+		p.Forced, p.Held = true, false
+		s.save(p)
 		s.note(p, string(calls.Waiting), "retried by the operator")
 	})
 }

@@ -61,7 +61,7 @@ type post struct {
 
 	Version int  `cbor:"15,keyasint,omitempty"` // Counts the item's updates.
 	Deleted bool `cbor:"16,keyasint,omitempty"` // The item was deleted.
-	Forced  bool `cbor:"17,keyasint,omitempty"` // The operator asked for it, whatever its automation says.
+	Forced  bool `cbor:"17,keyasint,omitempty"` // The operator asked for this action, whatever its automation says.
 
 	Attempts int       `cbor:"18,keyasint,omitempty"`
 	FirstTry time.Time `cbor:"19,keyasint,omitzero"`
@@ -76,6 +76,9 @@ type post struct {
 
 	// Earlier is the item's post before this one on the route. Triggers and pages make several.
 	Earlier uint64 `cbor:"25,keyasint,omitempty"`
+
+	// Network is the type of account that Unsettled and Receipt mean something to, if known.
+	Network string `cbor:"26,keyasint,omitempty"`
 }
 
 type attempt struct {
@@ -183,7 +186,7 @@ func (s Step) settle(p *post, state calls.PostState, reason string) {
 
 // queue makes a post wait for an action, with no attempts counted.
 func (s Step) queue(p *post, action Action) {
-	p.State, p.Action, p.Reason = calls.Waiting, action, ""
+	p.State, p.Action, p.Reason, p.Forced = calls.Waiting, action, "", false
 	p.Attempts, p.FirstTry, p.NextTry = 0, time.Time{}, time.Time{}
 	s.save(p)
 }

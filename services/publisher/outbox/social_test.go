@@ -70,17 +70,12 @@ func TestRetentionForgetsOnlyWhatIsSettled(t *testing.T) {
 	w.wait(day)
 	w.answer = refuse("Bad")
 	w.check(event.New, "Bad")
-	sweep := func() {
-		for from, more := "", true; more; more = from != "" {
-			w.step(func(s Step) { from = s.Sweep(from) })
-		}
-	}
 	w.wait(300 * day)
-	sweep()
+	w.sweep()
 	w.expectPost("P1", calls.Posted, "")
 	w.wait(100 * day)
-	sweep()
-	sweep()
+	w.sweep()
+	w.sweep()
 	w.expectPost("Bad", calls.Failed, "")
 	for _, prefix := range []string{postPrefix, eventPrefix, statePrefix, ledgerPrefix, articlePrefix} {
 		keys := 0
@@ -162,6 +157,25 @@ func TestASkippedRevivalDoesNotCutThePostOffFromItsItem(t *testing.T) {
 	w.check(event.New, "A")
 	w.check(event.Updated, "A 2")
 	w.expect("post A", "edit A 2")
+
+	w.wait(keepUnsent + day)
+	w.sweep()
+	w.check(event.Updated, "A 3")
+	w.expect("edit A 3")
+}
+
+func TestForgettingAPostKeepsTheItemsOthersTogether(t *testing.T) {
+	w := newWorld(t, `"when": {"after": "1h", "window": "5d", "lock": "2d"}, "remove_deleted": true`)
+	w.check(event.New, "A")
+	w.wait(day)
+	w.answer = refuse("A")
+	w.wait(2 * day)
+	w.answer = nil
+	w.operate(Step.Discard, w.expectPost("A", calls.Failed, ""))
+	w.wait(keepUnsent + day)
+	w.sweep()
+	w.check(event.Deleted, "A")
+	w.expect("post A", "post A", "delete A", "delete A")
 }
 
 func TestARetitledArticleIsStillADuplicate(t *testing.T) {

@@ -52,6 +52,7 @@ func (s Step) sweep(prefix, key string, value []byte) {
 	switch prefix {
 	case postPrefix:
 		if p := s.load(numberFromKey(key)); p != nil && s.outlived(p) {
+			s.leaveLedger(p)
 			s.remove(p)
 		}
 	case accountPrefix, sessionPrefix:

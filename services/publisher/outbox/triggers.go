@@ -206,9 +206,11 @@ func (s Step) fire(name string, admissions map[route]*admission) {
 	if admissions[r] = in; s.holds[r.Feed][r] != nil {
 		in.room = 0
 	}
-	p := s.newPost(to, fired)
-	s.enterInLedger(p)
-	s.enqueue(in, p)
+	if to.stream {
+		s.enqueue(in, s.newPost(to, fired))
+	} else {
+		s.postOnce(in, fired)
+	}
 	t.Fired = s.now
 	s.arm(to, t, e)
 }

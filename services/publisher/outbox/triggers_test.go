@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/feed"
@@ -113,4 +114,16 @@ func TestACheckWithEventsReleasesTriggeredPosts(t *testing.T) {
 	w.whole(w.dated("A", day+2*time.Hour), w.dated("B", day+time.Hour), w.dated("C", day+time.Minute))
 	w.check(event.New, "Fresh")
 	w.expect("post A", "post B")
+}
+
+func TestATriggerPostsAnArticleOfTwoFeedsOnce(t *testing.T) {
+	w := newWorld(t, `"feeds": ["blog", "mirror"], "when": {"after": "1d"}`, `"id": "b"`)
+	w.check(event.New, "Story")
+	copied := w.item("Story")
+	copied.ID = "Copy"
+	w.take(w.changes("mirror", event.New, copied))
+	w.expect("post Story")
+	w.wait(3 * day)
+	w.expect("post Story")
+	w.expectPost("Copy", calls.Skipped, "the same article")
 }

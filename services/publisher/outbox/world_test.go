@@ -221,6 +221,12 @@ func (w *world) quietCheck() {
 	w.step(func(s Step) { s.Checked("blog", w.now) })
 }
 
+func (w *world) sweep() {
+	for from, more := "", true; more; more = from != "" {
+		w.step(func(s Step) { from = s.Sweep(from) })
+	}
+}
+
 // whole is the fetch that the automations' needs force.
 func (w *world) whole(existing ...feed.Item) {
 	changes := w.changes("blog", event.New)
