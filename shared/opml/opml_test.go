@@ -70,6 +70,12 @@ func TestGoesOnAfterABadOutline(t *testing.T) {
 		"2 bad", "4 bad", "5 https://old.example/?a=1&copy=2 News", "6 bad")
 }
 
+func TestAFolderNameIsBounded(t *testing.T) {
+	folders := strings.Repeat(`<outline text="`+strings.Repeat("a", 10_000)+`">`, 20)
+	want := strings.Repeat("/"+strings.Repeat("a", maxName), maxDepth)[1:]
+	expect(t, "<opml>"+folders+`<outline xmlUrl="https://a.example/"/></opml>`, "1 https://a.example/ "+want)
+}
+
 func TestReadsAListOfURLs(t *testing.T) {
 	expect(t, "# Mine\n\nhttps://a.example/feed \"~A title\" tag\r\n  b.example/rss # was https://old.example\nhttps://c.example/,https://d.example/\nhttps://e.example/caf\xe9",
 		"3 https://a.example/feed", "4 https://b.example/rss", "5 bad", "6 bad")

@@ -3,18 +3,22 @@ package opml
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 )
 
-// maxDepth bounds how many nested folders make up a name.
-const maxDepth = 8
+// A folder's name is part of each of its subscriptions, so it is bounded.
+const (
+	maxDepth = 8   // Of the nested folders that make it up.
+	maxName  = 200 // Characters of each.
+)
 
 // outliner follows the outlines that are open.
 type outliner struct {
-	open  []string // Their names; empty for one that is no folder.
+	open  []string // For each, the folder of what is inside it.
 	found []Subscription
 }
 
@@ -55,7 +59,7 @@ func (o *outliner) enter(outline html.Token, line int) {
 		}
 		return ""
 	}
-	kind, address, name := strings.ToLower(attribute("type")), attribute("xmlurl"), ""
+	kind, address, folder := strings.ToLower(attribute("type")), attribute("xmlurl"), o.folder()
 	isFeed := kind == "rss" || kind == "atom"
 	if isFeed {
 		address = cmp.Or(address, attribute("url"))
@@ -63,14 +67,18 @@ func (o *outliner) enter(outline html.Token, line int) {
 	switch hasChildren := outline.Type == html.StartTagToken; {
 	case address != "":
 		category, _, _ := strings.Cut(attribute("category"), ",")
-		o.found = append(o.found, subscribe(line, address, cmp.Or(o.folder(), strings.Trim(category, "/ "))))
+		o.found = append(o.found, subscribe(line, address, cmp.Or(folder, strings.Trim(category, "/ "))))
 	case attribute("url")+attribute("htmlurl") != "" || isFeed && !hasChildren:
 		o.found = append(o.found, Subscription{Line: line, Problem: "the outline has no xmlUrl, the address of its feed"})
-	default:
-		name = cmp.Or(attribute("text"), attribute("title"))
+	case len(o.open) < maxDepth:
+		name := fmt.Sprintf("%.*s", maxName, cmp.Or(attribute("text"), attribute("title")))
+		if folder != "" && name != "" {
+			folder += "/"
+		}
+		folder += name
 	}
 	if outline.Type == html.StartTagToken {
-		o.open = append(o.open, name)
+		o.open = append(o.open, folder)
 	}
 }
 
@@ -87,6 +95,8 @@ func (o *outliner) spill(text string, line int) {
 }
 
 func (o *outliner) folder() string {
-	names := slices.Clone(o.open[:min(len(o.open), maxDepth)])
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "/")
+	if len(o.open) == 0 {
+		return ""
+	}
+	return o.open[len(o.open)-1]
 }

@@ -35,9 +35,14 @@ func Write(out io.Writer, subscriptions []Subscription) error {
 		}
 		folder.Outlines = append(folder.Outlines, &outline{Type: "rss", Text: s.Title, Title: s.Title, URL: s.URL})
 	}
-	text, err := xml.MarshalIndent(document{Version: "2.0", Title: "feedwire", Outlines: root.Outlines}, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(out, xml.Header+string(text)+"\n")
+	if _, err := io.WriteString(out, xml.Header); err != nil {
+		return err
 	}
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", "  ")
+	if err := encoder.Encode(document{Version: "2.0", Title: "feedwire", Outlines: root.Outlines}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, "\n")
 	return err
 }
