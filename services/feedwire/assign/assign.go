@@ -122,6 +122,9 @@ func set(fields map[string]any, path []string, value any) {
 	}
 }
 
+// YAML takes a password such as *word for a reference, and its error would repeat it.
+var quotedAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
+
 // ParseYAML reads YAML or JSON. As in the configuration file, a value such as 007 stays text.
 func ParseYAML(text []byte) (value any, err error) {
 	var root yaml.Node
@@ -130,7 +133,7 @@ func ParseYAML(text []byte) (value any, err error) {
 		err = root.Decode(&value)
 	}
 	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, errors.New(quotedAnchor.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "put a value that starts with * in quotes"))
 	}
 	return value, nil
 }

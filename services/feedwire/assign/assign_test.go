@@ -40,10 +40,11 @@ func TestApply(t *testing.T) {
 
 func TestMistakesAreNamedAndNotQuoted(t *testing.T) {
 	for argument, want := range map[string]string{
-		"hunter2":              "KEY=VALUE",
-		"pasword=hunter2":      "pasword: unknown key",
-		"auth=hunter2":         "keys of its own",
-		"auth.bearer@env:NONE": "gave no value",
+		"hunter2":                  "KEY=VALUE",
+		"pasword=hunter2":          "pasword: unknown key",
+		"auth:={bearer: *hunter2}": "in quotes",
+		"auth=hunter2":             "keys of its own",
+		"auth.bearer@env:NONE":     "gave no value",
 	} {
 		err := editor(catalog.KindFeeds).Apply(map[string]any{}, []string{argument})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
