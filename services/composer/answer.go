@@ -8,12 +8,14 @@ import (
 	"github.com/feedwire/feedwire/services/composer/edition"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
+	"github.com/feedwire/feedwire/shared/catalog"
 )
 
 func (c *composer) answer(desk *bus.Desk) {
 	calls.ComposerCatchUp.Handle(desk, c.catchUp)
 	calls.StatusOfOutput.Handle(desk, c.status)
 	calls.OutputItems.Handle(desk, c.items)
+	calls.ItemAliases.Handle(desk, c.aliases)
 	partCall.Handle(desk, c.part)
 }
 
@@ -29,12 +31,9 @@ func (c *composer) status(ctx context.Context, req calls.OutputRequest) (calls.O
 }
 
 func (c *composer) items(ctx context.Context, q calls.OutputItemQuery) (items []calls.OutputItem, err error) {
-	if err := c.Catalog.WaitFor(ctx, q.Revision); err != nil {
+	o, err := c.outputOf(ctx, q.OutputRequest)
+	if err != nil {
 		return nil, err
-	}
-	o := c.Catalog.Output(q.ID)
-	if o == nil {
-		return nil, notFound(q.ID)
 	}
 	c.indexing.RLock()
 	defer c.indexing.RUnlock()
@@ -58,4 +57,26 @@ func (c *composer) items(ctx context.Context, q calls.OutputItemQuery) (items []
 		}
 	}
 	return items, tx.Err()
+}
+
+func (c *composer) aliases(ctx context.Context, req calls.AliasRequest) ([]string, error) {
+	o, err := c.outputOf(ctx, req.OutputRequest)
+	f := c.Catalog.Feed(req.Feed)
+	if err != nil || f == nil {
+		return nil, err
+	}
+	c.indexing.RLock()
+	defer c.indexing.RUnlock()
+	tx := c.shard.Begin()
+	return edition.Aliases(tx, o, f, req.Item), tx.Err()
+}
+
+func (c *composer) outputOf(ctx context.Context, req calls.OutputRequest) (*catalog.Output, error) {
+	if err := c.Catalog.WaitFor(ctx, req.Revision); err != nil {
+		return nil, err
+	}
+	if o := c.Catalog.Output(req.ID); o != nil {
+		return o, nil
+	}
+	return nil, notFound(req.ID)
 }

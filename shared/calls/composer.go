@@ -15,12 +15,20 @@ var (
 	ComposerCatchUp = bus.Call[uint64, struct{}]{Service: "composer", Name: "catch-up"}
 	StatusOfOutput  = bus.Call[OutputRequest, OutputStatus]{Service: "composer", Name: "status"}
 	OutputItems     = bus.Call[OutputItemQuery, []OutputItem]{Service: "composer", Name: "items"}
+	// ItemAliases returns the texts by which an output's include, exclude and overrides name one item.
+	ItemAliases = bus.Call[AliasRequest, []string]{Service: "composer", Name: "aliases"}
 )
 
 // OutputRequest names an output, as of a revision of the catalog.
 type OutputRequest struct {
 	ID       string
 	Revision uint64
+}
+
+// AliasRequest names an item of an output's source by its guid, URL or id.
+type AliasRequest struct {
+	OutputRequest
+	Feed, Item string
 }
 
 // OutputStatus describes an output as it would be served now.
