@@ -33,7 +33,7 @@ func serveFeeds(b *testing.B, feeds int) *rig.Feedwire {
 	return feedwire
 }
 
-// afterAChange marks a page that is asked for while the index of feeds is out of date.
+// afterAChange marks a page that is asked for just after a feed has changed.
 const afterAChange = "#changed"
 
 // BenchmarkConsolePages asks for each page among 1,000 and among 100,000 feeds in turn, and compares the medians.

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package e2e posts to real servers of the networks, which install.sh provides.
+// Package e2e tries feedwire with real servers, readers, a browser and deployment tools, which install.sh provides.
 package e2e
 
 import (

@@ -21,13 +21,11 @@ type Options struct {
 
 // Mount adds the console's routes.
 func Mount(e *echo.Echo, env service.Env, options Options) {
-	a := &admin.Admin{Bus: env.Bus, Catalog: env.Catalog}
-	bench, guard := &admin.Workbench{Admin: a}, auth.New(options.Token, env.Key)
-	web.Mount(e, bench, guard)
+	a, guard := &admin.Admin{Bus: env.Bus, Catalog: env.Catalog}, auth.New(options.Token, env.Key)
+	web.Mount(e, a, guard)
 
 	v1 := e.Group("/api/v1", api.Problems, guard.Require)
-	api.Mount(v1, bench, options.ReaderURL)
-	api.MountWorkbench(v1, bench)
+	api.Mount(v1, a, options.ReaderURL)
 	api.MountBackup(v1, env)
 
 	cron := ticks{a, env.Key.Password("tick")}

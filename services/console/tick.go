@@ -22,7 +22,6 @@ type ticks struct {
 }
 
 func (t ticks) tick(c echo.Context) error {
-	c.Response().Header().Set("Cache-Control", "no-store")
 	if subtle.ConstantTimeCompare([]byte(c.QueryParam("key")), []byte(t.key)) != 1 {
 		return echo.NewHTTPError(http.StatusUnauthorized, "the key is missing or wrong; feedwire status prints the URL with it")
 	}

@@ -1,9 +1,10 @@
 // Package admin is everything that an operator can ask for, whatever the interface.
-// It keeps no state: it reads the catalog and asks the other services.
+// It reads the catalog and asks the other services, and itself keeps only caches.
 package admin
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/feedwire/feedwire/shared/bus"
@@ -23,6 +24,13 @@ const askTimeout = 15 * time.Second
 type Admin struct {
 	Bus     *bus.Bus
 	Catalog *catalog.Catalog
+
+	readings readings
+	index    feedIndex
+	// editing is held from reading an entry to saving it, so that one edit does not undo another.
+	editing sync.Mutex
+	// importing keeps two imports of one list from both finding its feeds new.
+	importing sync.Mutex
 }
 
 // Page is part of a list.
@@ -38,6 +46,12 @@ func pageOf[T any](items []T, limit int, id func(T) string) Page[T] {
 		return Page[T]{Items: append([]T{}, items...)}
 	}
 	return Page[T]{Items: items[:limit], Next: id(items[limit-1])}
+}
+
+func ask[Request, Answer any](ctx context.Context, a *Admin, call bus.Call[Request, Answer], shard int, request Request) (Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	return call.Ask(ctx, a.Bus, shard, request)
 }
 
 func askAll[Request, Answer any](ctx context.Context, a *Admin, call bus.Call[Request, Answer], request Request) ([]Answer, error) {

@@ -39,12 +39,12 @@ func (a *Admin) List(ctx context.Context, kind catalog.Kind, q ListQuery) Page[m
 }
 
 // ListFeeds is List for feeds, which are too many to go through one by one.
-func (w *Workbench) ListFeeds(ctx context.Context, q FeedQuery) (Page[map[string]any], error) {
-	found, err := w.FindFeeds(ctx, q)
+func (a *Admin) ListFeeds(ctx context.Context, q FeedQuery) (Page[map[string]any], error) {
+	found, err := a.FindFeeds(ctx, q)
 	page := Page[map[string]any]{Items: []map[string]any{}, Next: found.Next}
 	for _, brief := range found.Items {
-		if f := w.Catalog.Feed(brief.ID); f != nil {
-			shown := w.Catalog.Show(f)
+		if f := a.Catalog.Feed(brief.ID); f != nil {
+			shown := a.Catalog.Show(f)
 			shown["status"], page.Items = brief.Status, append(page.Items, shown)
 		}
 	}
@@ -68,6 +68,12 @@ func (a *Admin) find(ref catalog.Ref) (catalog.Entry, error) {
 		return entry, nil
 	}
 	return nil, fmt.Errorf("%s %w", ref, catalog.ErrNotFound)
+}
+
+func (a *Admin) feed(id string) (*catalog.Feed, error) {
+	entry, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id})
+	f, _ := entry.(*catalog.Feed)
+	return f, err
 }
 
 func (a *Admin) present(ctx context.Context, kind catalog.Kind, entries []catalog.Entry) []map[string]any {
@@ -97,26 +103,4 @@ func (a *Admin) present(ctx context.Context, kind catalog.Kind, entries []catalo
 		}
 	}
 	return shown
-}
-
-// Put creates or replaces an entry. A new feed must pass the feed check, unless check is false.
-func (a *Admin) Put(ctx context.Context, ref catalog.Ref, fields map[string]any, check bool) (created bool, err error) {
-	entry, err := catalog.DecodeRequest(ref, fields)
-	if err != nil {
-		return false, err
-	}
-	if err := a.Catalog.Prepare(entry); err != nil {
-		return false, err
-	}
-	created = ref.Kind != catalog.KindSettings && a.Catalog.Get(ref) == nil
-	if f, isFeed := entry.(*catalog.Feed); isFeed && created && check {
-		// A rate-limited feed is saved, and checked when its host allows.
-		if _, err := a.Catalog.CheckFeed(ctx, f); err != nil && !catalog.RateLimited(err) {
-			return false, &catalog.FieldError{Field: "url", Problem: "the feed check failed: " + err.Error()}
-		}
-	}
-	if err = a.Catalog.Save(ctx, entry); err == nil && ref.Kind == catalog.KindOutputs {
-		a.readNewSources(ctx, ref.ID)
-	}
-	return created, err
 }

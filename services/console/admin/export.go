@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/feedwire/feedwire/shared/calls"
@@ -14,38 +13,33 @@ import (
 // Export lists a project's feeds, or with "" all, for opml.Write. It leaves out
 // pages, sites and the feeds whose URL is itself a credential, and counts them.
 func (a *Admin) Export(ctx context.Context, project string) (subscriptions []opml.Subscription, leftOut int, err error) {
-	var ids []string
-	for entry := range a.Catalog.After(catalog.KindFeeds, "") {
-		f := entry.(*catalog.Feed)
-		switch address := (catalog.Feed{URL: f.URL, Private: f.Private}); {
-		case project != "" && f.Project != project:
-		case !isFeed(f) || address.IsPrivate():
+	if err := a.findProject(project); err != nil {
+		return nil, 0, err
+	}
+	for f := range a.feedsIn(project) {
+		if address := (catalog.Feed{URL: f.URL, Private: f.Private}); f.HasPages() || address.IsPrivate() {
 			leftOut++
-		default:
-			ids, subscriptions = append(ids, f.ID), append(subscriptions, opml.Subscription{URL: f.URL, Folder: f.Project})
+		} else {
+			subscriptions = append(subscriptions, opml.Subscription{URL: f.URL, Title: f.ID, Folder: f.Project})
 		}
 	}
-	if project != "" && len(ids)+leftOut == 0 {
-		return nil, 0, fmt.Errorf("project %q %w", project, catalog.ErrNotFound)
-	}
-	titles := a.titles(ctx, ids)
-	for i, id := range ids {
-		subscriptions[i].Title = cmp.Or(titles[id], id)
+	for some := range slices.Chunk(subscriptions, MaxLimit) {
+		if a.nameByTitle(ctx, some) != nil {
+			break // A list is worth having while the poller is down.
+		}
 	}
 	return subscriptions, leftOut, nil
 }
 
-// titles returns those that the poller knows. A list is worth having without them.
-func (a *Admin) titles(ctx context.Context, ids []string) map[string]string {
-	titles := map[string]string{}
-	for some := range slices.Chunk(ids, MaxLimit) {
-		statuses, err := merged(askAll(ctx, a, calls.FeedStatuses, some))
-		if err != nil {
-			break
-		}
-		for id, status := range statuses {
-			titles[id] = status.Title
-		}
+// nameByTitle replaces the id that each subscription has as its title, where the poller knows the real one.
+func (a *Admin) nameByTitle(ctx context.Context, subscriptions []opml.Subscription) error {
+	ids := make([]string, len(subscriptions))
+	for i, s := range subscriptions {
+		ids[i] = s.Title
 	}
-	return titles
+	statuses, err := merged(askAll(ctx, a, calls.FeedStatuses, ids))
+	for i, id := range ids {
+		subscriptions[i].Title = cmp.Or(statuses[id].Title, id)
+	}
+	return err
 }

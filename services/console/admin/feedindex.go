@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -9,23 +10,84 @@ import (
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
-// blockSize is how many feeds a search reads or passes over together.
-const blockSize = 32
-
-// feedIndex lists the feeds as they were at one time, so that finding
-// a page of them takes no longer among many than among few. Lists are in order of id.
+// feedIndex follows the catalog, so that a page of feeds takes little longer to find among many than among few.
 type feedIndex struct {
-	revision  uint64
-	all       []*catalog.Feed
-	paused    []*catalog.Feed
-	byProject map[string][]*catalog.Feed
-	projects  []Project
-	sieve     func() sieve // Over the blocks of all; made by the first search.
+	begin sync.Once
+
+	mu    sync.Mutex
+	lists map[feedGroup]*feedList // None is empty.
 }
 
-type feedIndexCache struct {
-	sync.Mutex
-	latest *feedIndex
+// feedGroup is a project's feeds, the paused ones, or with its zero value all.
+type feedGroup struct {
+	project string
+	paused  bool
+}
+
+func groupsOf(entry catalog.Entry) (f *catalog.Feed, groups []feedGroup) {
+	f, isFeed := entry.(*catalog.Feed)
+	if !isFeed {
+		return nil, nil
+	}
+	if groups = append(groups, feedGroup{}); f.Project != "" {
+		groups = append(groups, feedGroup{project: f.Project})
+	}
+	if f.Paused {
+		groups = append(groups, feedGroup{paused: true})
+	}
+	return f, groups
+}
+
+// feedIndex makes the index on first use, so that a process which is never asked keeps none.
+func (a *Admin) feedIndex() *feedIndex {
+	a.index.begin.Do(func() {
+		a.index.lists = map[feedGroup]*feedList{}
+		a.Catalog.Listen(a.index.change)
+	})
+	return &a.index
+}
+
+func (x *feedIndex) change(old, current catalog.Entry) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	f, groups := groupsOf(old)
+	for _, group := range groups {
+		if x.lists[group].remove(f); x.lists[group].count == 0 {
+			delete(x.lists, group)
+		}
+	}
+	f, groups = groupsOf(current)
+	for _, group := range groups {
+		if x.lists[group] == nil {
+			x.lists[group] = &feedList{}
+		}
+		x.lists[group].add(f)
+	}
+}
+
+// feeds yields a group's feeds after an id, less most of those that lack a lower-case text.
+// The catalog may change meanwhile.
+func (x *feedIndex) feeds(group feedGroup, text, after string) iter.Seq[*catalog.Feed] {
+	bits := slices.Collect(bitsOf(text))
+	next := func() []*catalog.Feed {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		return x.lists[group].next(after, bits)
+	}
+	return func(yield func(*catalog.Feed) bool) {
+		for some := next(); len(some) > 0; some = next() {
+			for _, f := range some {
+				if after = f.ID; !yield(f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// feedsIn yields a project's feeds, or with "" all, in order of id.
+func (a *Admin) feedsIn(project string) iter.Seq[*catalog.Feed] {
+	return a.feedIndex().feeds(feedGroup{project: project}, "", "")
 }
 
 // Project is a group of feeds.
@@ -34,63 +96,27 @@ type Project struct {
 	Feeds int    `json:"feeds"`
 }
 
-func (w *Workbench) feedIndex() *feedIndex {
-	w.index.Lock()
-	defer w.index.Unlock()
-	if revision := w.Catalog.Changes(catalog.KindFeeds); w.index.latest == nil || w.index.latest.revision != revision {
-		w.index.latest = newFeedIndex(w.Catalog.After(catalog.KindFeeds, ""))
-		w.index.latest.revision = revision
+// Projects lists the projects that have feeds.
+func (a *Admin) Projects() []Project {
+	x, projects := a.feedIndex(), []Project{}
+	x.mu.Lock()
+	for group, list := range x.lists {
+		if group.project != "" {
+			projects = append(projects, Project{group.project, list.count})
+		}
 	}
-	return w.index.latest
+	x.mu.Unlock()
+	slices.SortFunc(projects, func(a, b Project) int { return strings.Compare(a.ID, b.ID) })
+	return projects
 }
 
-func newFeedIndex(feeds iter.Seq[catalog.Entry]) *feedIndex {
-	x := &feedIndex{byProject: map[string][]*catalog.Feed{}, projects: []Project{}}
-	for entry := range feeds {
-		f := entry.(*catalog.Feed)
-		x.all = append(x.all, f)
-		if f.Paused {
-			x.paused = append(x.paused, f)
-		}
-		if f.Project != "" {
-			x.byProject[f.Project] = append(x.byProject[f.Project], f)
-		}
+// findProject refuses a project that has no feeds. An empty name stands for all feeds.
+func (a *Admin) findProject(project string) error {
+	if project == "" {
+		return nil
 	}
-	for id, members := range x.byProject {
-		x.projects = append(x.projects, Project{id, len(members)})
+	for range a.feedsIn(project) {
+		return nil
 	}
-	slices.SortFunc(x.projects, func(a, b Project) int { return strings.Compare(a.ID, b.ID) })
-	x.sieve = sync.OnceValue(func() sieve {
-		s := newSieve(len(x.all)/blockSize + 1)
-		for i, f := range x.all {
-			s.add(i/blockSize, searchable(f))
-		}
-		return s
-	})
-	return x
-}
-
-func searchable(f *catalog.Feed) string { return strings.ToLower(f.ID + " " + f.URL) }
-
-// startAfter returns the position of the first feed whose id sorts after id.
-func startAfter(feeds []*catalog.Feed, id string) int {
-	start, _ := slices.BinarySearchFunc(feeds, id+"\x00", func(f *catalog.Feed, id string) int { return strings.Compare(f.ID, id) })
-	return start
-}
-
-// mayContain yields the feeds after an id, less most of those that lack a lower-case text.
-func (x *feedIndex) mayContain(text, after string) iter.Seq[*catalog.Feed] {
-	start := startAfter(x.all, after)
-	if text == "" {
-		return slices.Values(x.all[start:])
-	}
-	return func(yield func(*catalog.Feed) bool) {
-		for block := range x.sieve().blocksWith(text) {
-			for i := max(start, block*blockSize); i < min((block+1)*blockSize, len(x.all)); i++ {
-				if !yield(x.all[i]) {
-					return
-				}
-			}
-		}
-	}
+	return fmt.Errorf("project %q %w", project, catalog.ErrNotFound)
 }

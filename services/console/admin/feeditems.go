@@ -30,17 +30,17 @@ type ItemHistory struct {
 }
 
 // FeedItems returns a feed's current items, then the others that its recent journal names.
-func (w *Workbench) FeedItems(ctx context.Context, feedID string) (FeedItems, error) {
-	f, err := w.feed(feedID)
+func (a *Admin) FeedItems(ctx context.Context, feedID string) (FeedItems, error) {
+	f, err := a.feed(feedID)
 	if err != nil {
 		return FeedItems{}, err
 	}
-	decisions, err := w.Journal(ctx, journal.Query{Feed: feedID, Limit: MaxLimit})
+	decisions, err := a.Journal(ctx, journal.Query{Feed: feedID, Limit: MaxLimit})
 	if err != nil {
 		return FeedItems{}, err
 	}
 	result, known := FeedItems{Items: []ItemHistory{}}, historiesOf(decisions.Items)
-	events, err := w.RecentItems(ctx, *f)
+	events, err := a.RecentItems(ctx, f)
 	if err != nil {
 		result.Error = err.Error()
 	}
@@ -54,7 +54,7 @@ func (w *Workbench) FeedItems(ctx context.Context, feedID string) (FeedItems, er
 		history.Title, history.URL, history.Published, history.Listed = Label(item), item.URL, item.Published, true
 		result.Items = append(result.Items, history)
 	}
-	result.Items = append(result.Items, known[:min(len(known), MaxCurrentItems)]...)
+	result.Items = append(result.Items, known[:min(len(known), maxCurrentItems)]...)
 	return result, nil
 }
 

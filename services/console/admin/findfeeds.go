@@ -3,7 +3,6 @@ package admin
 import (
 	"context"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/feedwire/feedwire/shared/calls"
@@ -24,28 +23,19 @@ type FoundFeed struct {
 	Status  FeedStatus `json:"status"`
 }
 
-// Projects lists the projects that have feeds.
-func (w *Workbench) Projects() []Project { return w.feedIndex().projects }
-
 // FindFeeds returns a page of feeds, in order of id.
-func (w *Workbench) FindFeeds(ctx context.Context, q FeedQuery) (_ Page[FoundFeed], err error) {
+func (a *Admin) FindFeeds(ctx context.Context, q FeedQuery) (_ Page[FoundFeed], err error) {
 	q.Search = strings.ToLower(strings.TrimSpace(q.Search))
-	index := w.feedIndex()
-	rest := func(feeds []*catalog.Feed) iter.Seq[*catalog.Feed] {
-		return slices.Values(feeds[startAfter(feeds, q.After):])
-	}
 	var candidates iter.Seq[*catalog.Feed]
-	switch {
-	case q.Health == calls.HealthFailing:
-		candidates = w.failingAfter(ctx, calls.FeedPage{After: q.After, Limit: q.Limit + 1}, &err)
-	case q.Health == calls.HealthPaused:
-		candidates = rest(index.paused)
-	case q.Health != "":
-		return Page[FoundFeed]{}, &catalog.FieldError{Field: "health", Problem: "is not failing or paused"}
-	case q.Project != "" && (q.Search == "" || len(index.byProject[q.Project]) <= MaxLimit):
-		candidates = rest(index.byProject[q.Project])
+	switch q.Health {
+	case calls.HealthFailing:
+		candidates = a.failingAfter(ctx, calls.FeedPage{After: q.After, Limit: q.Limit + 1}, &err)
+	case calls.HealthPaused:
+		candidates = a.feedIndex().feeds(feedGroup{paused: true}, q.Search, q.After)
+	case "":
+		candidates = a.feedIndex().feeds(feedGroup{project: q.Project}, q.Search, q.After)
 	default:
-		candidates = index.mayContain(q.Search, q.After)
+		return Page[FoundFeed]{}, &catalog.FieldError{Field: "health", Problem: "is not failing or paused"}
 	}
 	var found []FoundFeed
 	for f := range candidates {
@@ -56,7 +46,7 @@ func (w *Workbench) FindFeeds(ctx context.Context, q FeedQuery) (_ Page[FoundFee
 		}
 	}
 	page := pageOf(found, q.Limit, func(f FoundFeed) string { return f.ID })
-	w.addStatuses(ctx, page.Items)
+	a.addStatuses(ctx, page.Items)
 	return page, err
 }
 

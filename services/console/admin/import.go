@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/zeebo/xxh3"
@@ -23,9 +22,6 @@ const (
 	// importStep is how many feeds are saved at once, so that other changes get their turn.
 	importStep = 5000
 )
-
-// importing keeps two imports of one list from both finding its feeds new.
-var importing sync.Mutex
 
 // ImportOptions apply to every feed of a list.
 type ImportOptions struct {
@@ -60,8 +56,8 @@ func (a *Admin) Import(ctx context.Context, list io.Reader, options ImportOption
 	if err != nil {
 		return result, &catalog.FieldError{Problem: err.Error()}
 	}
-	importing.Lock()
-	defer importing.Unlock()
+	a.importing.Lock()
+	defer a.importing.Unlock()
 	feeds := a.newFeeds(subscriptions, options, &result)
 	if result.Added = len(feeds); options.DryRun {
 		return result, nil
@@ -75,9 +71,9 @@ func (a *Admin) Import(ctx context.Context, list io.Reader, options ImportOption
 }
 
 func (a *Admin) newFeeds(subscriptions []opml.Subscription, options ImportOptions, result *ImportResult) (feeds []catalog.Entry) {
-	watched, named := map[string]bool{}, map[string]bool{}
-	for entry := range a.Catalog.After(catalog.KindFeeds, "") {
-		if f := entry.(*catalog.Feed); isFeed(f) {
+	watched, named := map[xxh3.Uint128]bool{}, map[string]bool{}
+	for f := range a.feedsIn("") {
+		if !f.HasPages() {
 			watched[sourceKey(f.URL)] = true
 		}
 	}
@@ -104,12 +100,10 @@ func (a *Admin) newFeeds(subscriptions []opml.Subscription, options ImportOption
 	return feeds
 }
 
-func isFeed(f *catalog.Feed) bool { return f.Kind == "" || f.Kind == catalog.WatchFeed }
-
 // sourceKey is the same for valid URLs that differ only in scheme, fragment or the host's case.
-func sourceKey(address string) string {
+func sourceKey(address string) xxh3.Uint128 {
 	u, _ := fetch.ParseURL(address)
-	return fetch.Host(address) + u.RequestURI()
+	return xxh3.HashString128(fetch.Host(address) + u.RequestURI())
 }
 
 // projectNamer gives each folder a project of its own, also when their names differ only in what an id cannot hold.

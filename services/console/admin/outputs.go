@@ -14,9 +14,11 @@ const firstReadPatience = 10 * time.Second
 
 // OutputStatus describes an output as it would be served now.
 func (a *Admin) OutputStatus(ctx context.Context, id string) (calls.OutputStatus, error) {
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	return calls.StatusOfOutput.Ask(ctx, a.Bus, calls.ComposerShard, calls.OutputRequest{ID: id, Revision: a.Catalog.Revision()})
+	return ask(ctx, a, calls.StatusOfOutput, calls.ComposerShard, a.outputRequest(id))
+}
+
+func (a *Admin) outputRequest(id string) calls.OutputRequest {
+	return calls.OutputRequest{ID: id, Revision: a.Catalog.Revision()}
 }
 
 // OutputItems returns a page of the items that an output has or could have, newest first.
@@ -24,11 +26,9 @@ func (a *Admin) OutputItems(ctx context.Context, q calls.OutputItemQuery) (Page[
 	if _, err := a.find(catalog.Ref{Kind: catalog.KindOutputs, ID: q.ID}); err != nil {
 		return Page[calls.OutputItem]{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
 	limit := q.Limit
 	q.Limit, q.Revision = limit+1, a.Catalog.Revision()
-	items, err := calls.OutputItems.Ask(ctx, a.Bus, calls.ComposerShard, q)
+	items, err := ask(ctx, a, calls.OutputItems, calls.ComposerShard, q)
 	return pageOf(items, limit, func(item calls.OutputItem) string { return item.ID }), err
 }
 

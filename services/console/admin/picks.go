@@ -4,20 +4,31 @@ import (
 	"context"
 	"slices"
 
+	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 )
 
-// ItemNames are the ways in which an output's settings may name one item of a feed.
-type ItemNames struct{ Feed, ID, URL string }
+// NamedItem is an item of one of an output's sources.
+type NamedItem struct {
+	catalog.Pick
+	aliases []string // Whatever the output's lists call it: its guid, URL or id, past or present.
+}
 
-// Names reports whether an element of include, exclude or overrides is about the item.
-func (n ItemNames) Names(element any) bool {
+// ItemOf finds out how an output's lists name an item.
+func (a *Admin) ItemOf(ctx context.Context, outputID string, item catalog.Pick) (NamedItem, error) {
+	aliases, err := ask(ctx, a, calls.ItemAliases, calls.ComposerShard, calls.AliasRequest{OutputRequest: a.outputRequest(outputID), Feed: item.Feed, Item: item.Item})
+	return NamedItem{item, append(aliases, item.Item)}, err
+}
+
+// NamedBy reports whether an element of include, exclude or overrides is about the item.
+func (n NamedItem) NamedBy(element any) bool {
 	fields, _ := element.(map[string]any)
-	return fields["feed"] == n.Feed && (fields["item"] == n.ID || fields["item"] == n.URL)
+	name, _ := fields["item"].(string)
+	return fields["feed"] == n.Feed && slices.Contains(n.aliases, name)
 }
 
 // Pick puts an item into an output by hand, or takes it out.
-func (a *Admin) Pick(ctx context.Context, outputID string, item ItemNames, in bool) error {
+func (a *Admin) Pick(ctx context.Context, outputID string, item NamedItem, in bool) error {
 	changes := map[string]map[string]any{"include": nil, "exclude": {}}
 	if in {
 		changes = map[string]map[string]any{"include": {}, "exclude": nil}
@@ -26,7 +37,7 @@ func (a *Admin) Pick(ctx context.Context, outputID string, item ItemNames, in bo
 }
 
 // Override sets the fields that replace an item's own in an output. With none, it removes the override.
-func (a *Admin) Override(ctx context.Context, outputID string, item ItemNames, fields map[string]any) error {
+func (a *Admin) Override(ctx context.Context, outputID string, item NamedItem, fields map[string]any) error {
 	if len(fields) == 0 {
 		fields = nil
 	}
@@ -34,20 +45,15 @@ func (a *Admin) Override(ctx context.Context, outputID string, item ItemNames, f
 }
 
 // replaceInOutput replaces what some of an output's lists say of an item, or with nil removes it.
-func (a *Admin) replaceInOutput(ctx context.Context, outputID string, item ItemNames, byList map[string]map[string]any) error {
-	ref := catalog.Ref{Kind: catalog.KindOutputs, ID: outputID}
-	output, err := a.Fields(ref)
-	if err != nil {
-		return err
-	}
-	for name, element := range byList {
-		list, _ := output[name].([]any)
-		if list = slices.DeleteFunc(list, item.Names); element != nil {
-			element["feed"], element["item"] = item.Feed, item.ID
-			list = append(list, element)
+func (a *Admin) replaceInOutput(ctx context.Context, outputID string, item NamedItem, byList map[string]map[string]any) error {
+	return a.edit(ctx, catalog.Ref{Kind: catalog.KindOutputs, ID: outputID}, func(output map[string]any) {
+		for name, element := range byList {
+			list, _ := output[name].([]any)
+			if list = slices.DeleteFunc(list, item.NamedBy); element != nil {
+				element["feed"], element["item"] = item.Feed, item.Item
+				list = append(list, element)
+			}
+			output[name] = list
 		}
-		output[name] = list
-	}
-	_, err = a.Put(ctx, ref, output, false)
-	return err
+	})
 }

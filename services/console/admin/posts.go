@@ -38,9 +38,7 @@ func (a *Admin) Discard(ctx context.Context, id string) (calls.Post, error) {
 
 func (a *Admin) onPost(ctx context.Context, call bus.Call[string, calls.Post], id string) (calls.Post, error) {
 	account, _, _ := strings.Cut(id, ".")
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	return call.Ask(ctx, a.Bus, a.Bus.ShardOf(account), id)
+	return ask(ctx, a, call, a.Bus.ShardOf(account), id)
 }
 
 // Journal returns a page of every service's decisions, newest first.

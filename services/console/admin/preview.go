@@ -2,14 +2,11 @@ package admin
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
-	"github.com/feedwire/feedwire/shared/feed"
 	"github.com/feedwire/feedwire/shared/filter"
 )
 
@@ -33,19 +30,19 @@ func (a *Admin) Preview(ctx context.Context, automationID, feedID string, limit 
 	if err != nil {
 		return nil, err
 	}
-	return a.preview(ctx, entry.(*catalog.Automation), feedID, func(f catalog.Feed) ([]event.Event, error) {
-		return a.CurrentItems(ctx, f, limit)
+	return a.preview(ctx, entry.(*catalog.Automation), feedID, func(f *catalog.Feed) ([]event.Event, error) {
+		return a.currentItems(ctx, f, limit)
 	})
 }
 
 // PreviewDraft is Preview for the fields of an automation that is not saved, and may be incomplete.
-func (w *Workbench) PreviewDraft(ctx context.Context, fields map[string]any, feedID string, limit int) ([]PreviewItem, error) {
+func (a *Admin) PreviewDraft(ctx context.Context, fields map[string]any, feedID string, limit int) ([]PreviewItem, error) {
 	automation, err := DecodeDraft(fields)
 	if err != nil {
 		return nil, err
 	}
-	return w.preview(ctx, automation, feedID, func(f catalog.Feed) ([]event.Event, error) {
-		events, err := w.RecentItems(ctx, f)
+	return a.preview(ctx, automation, feedID, func(f *catalog.Feed) ([]event.Event, error) {
+		events, err := a.RecentItems(ctx, f)
 		return events[:min(len(events), limit)], err
 	})
 }
@@ -60,14 +57,14 @@ func DecodeDraft(fields map[string]any) (*catalog.Automation, error) {
 	return entry.(*catalog.Automation), nil
 }
 
-func (a *Admin) preview(ctx context.Context, automation *catalog.Automation, feedID string, itemsOf func(catalog.Feed) ([]event.Event, error)) ([]PreviewItem, error) {
+func (a *Admin) preview(ctx context.Context, automation *catalog.Automation, feedID string, itemsOf func(*catalog.Feed) ([]event.Event, error)) ([]PreviewItem, error) {
 	feeds := a.FeedsOf(automation)
 	if feedID != "" {
 		f, err := a.feed(feedID)
 		if err != nil {
 			return nil, err
 		}
-		feeds = []catalog.Feed{*f}
+		feeds = []*catalog.Feed{f}
 	}
 	items := []PreviewItem{}
 	for _, f := range feeds {
@@ -84,52 +81,31 @@ func (a *Admin) preview(ctx context.Context, automation *catalog.Automation, fee
 	return items, nil
 }
 
-func (a *Admin) feed(id string) (*catalog.Feed, error) {
-	entry, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id})
-	f, _ := entry.(*catalog.Feed)
-	return f, err
-}
-
 // FeedsOf returns the first few feeds that an automation reads.
-func (a *Admin) FeedsOf(automation *catalog.Automation) (feeds []catalog.Feed) {
-	everyFeed := slices.Contains(automation.Feeds, catalog.AllFeeds)
-	for _, id := range automation.Feeds {
-		if f := a.Catalog.Feed(id); f != nil && !everyFeed {
-			feeds = append(feeds, *f)
+func (a *Admin) FeedsOf(automation *catalog.Automation) (feeds []*catalog.Feed) {
+	named, projects := automation.Feeds, automation.Projects
+	if slices.Contains(named, catalog.AllFeeds) {
+		named, projects = nil, []string{""}
+	}
+	hasRoomAfter := func(f *catalog.Feed) bool {
+		if f != nil && !slices.ContainsFunc(feeds, func(other *catalog.Feed) bool { return other.ID == f.ID }) {
+			feeds = append(feeds, f)
+		}
+		return len(feeds) < maxPreviewedFeeds
+	}
+	for _, id := range named {
+		if !hasRoomAfter(a.Catalog.Feed(id)) {
+			return feeds
 		}
 	}
-	if everyFeed || len(automation.Projects) > 0 {
-		for entry := range a.Catalog.After(catalog.KindFeeds, "") {
-			if f := entry.(*catalog.Feed); everyFeed || slices.Contains(automation.Projects, f.Project) && !slices.Contains(automation.Feeds, f.ID) {
-				if feeds = append(feeds, *f); len(feeds) >= maxPreviewedFeeds {
-					break
-				}
+	for _, project := range projects {
+		for f := range a.feedsIn(project) {
+			if !hasRoomAfter(f) {
+				return feeds
 			}
 		}
 	}
-	return feeds[:min(len(feeds), maxPreviewedFeeds)]
-}
-
-// CurrentItems fetches a feed and returns its first items as if they were new.
-func (a *Admin) CurrentItems(ctx context.Context, f catalog.Feed, limit int) ([]event.Event, error) {
-	parsed, err := a.Catalog.CheckFeed(ctx, &f)
-	if err != nil {
-		return nil, &catalog.FieldError{Field: "feed", Problem: f.ID + " cannot be read: " + err.Error()}
-	}
-	return asNewEvents(&f, parsed, limit)
-}
-
-func asNewEvents(f *catalog.Feed, parsed *feed.Feed, limit int) ([]event.Event, error) {
-	source := event.Feed{ID: f.ID, Title: parsed.Title, Link: parsed.Link, Project: f.Project}
-	events := make([]event.Event, min(limit, len(parsed.Entries)))
-	for i := range events {
-		e := event.Make("preview", event.New, time.Now(), event.Data{Feed: source, Via: event.Poll, Item: parsed.Entries[i].Item()})
-		// Through JSON like a real event, which also shortens a huge one.
-		if err := json.Unmarshal(e.JSON(), &events[i]); err != nil {
-			return nil, err
-		}
-	}
-	return events, nil
+	return feeds
 }
 
 // PreviewEvents shows what an automation, saved or not, would send for some events.

@@ -1,11 +1,9 @@
 package admin
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"encoding/json"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -17,125 +15,76 @@ import (
 const (
 	readingKept = time.Minute
 	maxReadings = 16
-	// MaxCurrentItems is how many of a feed's current items are previewed and explained.
-	MaxCurrentItems = 100
+	// maxCurrentItems is how many of a feed's current items are previewed and explained.
+	maxCurrentItems = 100
 )
 
 // readings keeps feeds' current items for a while, so that a preview does not fetch at each keystroke.
 type readings struct {
 	mu     sync.Mutex
-	byFeed map[string]*reading
+	latest []reading // Oldest first.
 }
 
 type reading struct {
+	feed   string
+	saved  time.Time // An edit can change what is read.
 	events []event.Event
+	ends   time.Time
 }
 
-func (r *readings) get(f *catalog.Feed) *reading {
+func (r *readings) get(f *catalog.Feed) ([]event.Event, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.byFeed[f.ID+" "+f.URL]
+	for _, kept := range slices.Backward(r.latest) {
+		if kept.feed == f.ID && kept.saved.Equal(f.Updated) {
+			return kept.events, true
+		}
+	}
+	return nil, false
 }
 
 func (r *readings) keep(f *catalog.Feed, events []event.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.byFeed) == 0 || len(r.byFeed) >= maxReadings {
-		r.byFeed = map[string]*reading{}
-	}
-	kept := &reading{events}
-	r.byFeed[f.ID+" "+f.URL] = kept
+	r.latest = slices.Delete(r.latest, 0, max(len(r.latest)+1-maxReadings, 0))
+	r.latest = append(r.latest, reading{f.ID, f.Updated, events, time.Now().Add(readingKept)})
 	time.AfterFunc(readingKept, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		maps.DeleteFunc(r.byFeed, func(_ string, have *reading) bool { return have == kept })
+		r.latest = slices.DeleteFunc(r.latest, func(kept reading) bool { return !kept.ends.After(time.Now()) })
 	})
 }
 
-// RecentItems is CurrentItems, as of the last minute.
-func (w *Workbench) RecentItems(ctx context.Context, f catalog.Feed) ([]event.Event, error) {
-	if kept := w.readings.get(&f); kept != nil {
-		return kept.events, nil
+// RecentItems returns a feed's first items as if they were new, as of the last minute.
+func (a *Admin) RecentItems(ctx context.Context, f *catalog.Feed) ([]event.Event, error) {
+	if events, kept := a.readings.get(f); kept {
+		return events, nil
 	}
-	events, err := w.CurrentItems(ctx, f, MaxCurrentItems)
+	events, err := a.currentItems(ctx, f, maxCurrentItems)
 	if err == nil {
-		w.readings.keep(&f, events)
+		a.readings.keep(f, events)
 	}
 	return events, err
 }
 
-// Check runs the feed check on a feed's fields, and saves nothing.
-func (w *Workbench) Check(ctx context.Context, fields map[string]any) (feed.Report, error) {
-	f, err := w.newFeed(fields, "")
+// currentItems fetches a feed and returns its first items as if they were new.
+func (a *Admin) currentItems(ctx context.Context, f *catalog.Feed, limit int) ([]event.Event, error) {
+	parsed, err := a.Catalog.CheckFeed(ctx, new(*f)) // It may change the URL.
 	if err != nil {
-		return feed.Report{}, err
+		return nil, &catalog.FieldError{Field: "feed", Problem: f.ID + " cannot be read: " + err.Error()}
 	}
-	given := f.URL
-	parsed, err := w.Catalog.CheckFeed(ctx, f)
-	if err != nil {
-		return feed.Report{}, checkFailed(err)
-	}
-	report := parsed.Report()
-	if f.URL != given {
-		report.FoundAt = f.URL
-	}
-	return report, nil
+	return asNewEvents(f, parsed, limit)
 }
 
-func checkFailed(err error) error {
-	return &catalog.FieldError{Field: "url", Problem: "the feed check failed: " + err.Error()}
-}
-
-// AddFeed checks and saves a feed, choosing its id if the fields have none. For
-// an address that is watched already, it returns that feed instead.
-func (w *Workbench) AddFeed(ctx context.Context, fields map[string]any) (_ *catalog.Feed, created bool, err error) {
-	id, _ := fields["id"].(string)
-	f, err := w.newFeed(fields, id)
-	if err != nil {
-		return nil, false, err
-	}
-	parsed, err := w.Catalog.CheckFeed(ctx, f)
-	if err != nil && !catalog.RateLimited(err) {
-		return nil, false, checkFailed(err)
-	}
-	// A login or an id of its own makes it another feed.
-	if id == "" && !f.HasCredentials() {
-		watched := w.feedIndex().all
-		if i := slices.IndexFunc(watched, func(other *catalog.Feed) bool { return sameSource(f, other) }); i >= 0 {
-			return watched[i], false, nil
+func asNewEvents(f *catalog.Feed, parsed *feed.Feed, limit int) ([]event.Event, error) {
+	source := event.Feed{ID: f.ID, Title: parsed.Title, Link: parsed.Link, Project: f.Project}
+	events := make([]event.Event, min(limit, len(parsed.Entries)))
+	for i := range events {
+		e := event.Make("preview", event.New, time.Now(), event.Data{Feed: source, Via: event.Poll, Item: parsed.Entries[i].Item()})
+		// Through JSON like a real event, which also shortens a huge one.
+		if err := json.Unmarshal(e.JSON(), &events[i]); err != nil {
+			return nil, err
 		}
 	}
-	if err := w.Catalog.Save(ctx, f); err != nil || parsed == nil {
-		return f, true, err
-	}
-	events, err := asNewEvents(f, parsed, MaxCurrentItems)
-	if err == nil {
-		w.readings.keep(f, events)
-	}
-	return f, true, err
-}
-
-func sameSource(a, b *catalog.Feed) bool {
-	return a.URL == b.URL && cmp.Or(a.Kind, "feed") == cmp.Or(b.Kind, "feed")
-}
-
-// newFeed prepares a feed that does not exist yet. An empty id selects one.
-func (w *Workbench) newFeed(fields map[string]any, id string) (*catalog.Feed, error) {
-	own := map[string]any{}
-	maps.Copy(own, fields)
-	delete(own, "id")
-	address, _ := own["url"].(string)
-	if address = strings.TrimSpace(address); address != "" && !strings.Contains(address, "://") {
-		address = "https://" + address // As an address bar shows it.
-		own["url"] = address
-	}
-	ref := catalog.Ref{Kind: catalog.KindFeeds, ID: cmp.Or(id, catalog.FeedID(address, func(id string) bool { return w.Catalog.Feed(id) != nil }))}
-	if err := w.mustBeFree(ref); err != nil {
-		return nil, err
-	}
-	entry, err := catalog.DecodeRequest(ref, own)
-	if err != nil {
-		return nil, err
-	}
-	return entry.(*catalog.Feed), w.Catalog.Prepare(entry)
+	return events, nil
 }

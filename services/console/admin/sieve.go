@@ -1,70 +1,37 @@
 package admin
 
-import (
-	"iter"
-	"math/bits"
-	"slices"
-)
+import "iter"
 
-// A sieve has a row for each character, for each pair, and for each hash of a run of four.
-const (
-	characters   = 64
-	runBits      = 13
-	firstPairRow = characters
-	firstRunRow  = firstPairRow + characters*characters
-	sieveRows    = firstRunRow + 1<<runBits
-)
+const sieveBits = 1 << 13
 
-// sieve tells which blocks of lower-case texts may contain a text. A row has a bit for each block.
-type sieve struct {
-	words []uint64
-	width int // Of a row, in words.
-}
+// sieve is a Bloom filter that tells whether a text may be part of those that were added.
+type sieve [sieveBits / 64]uint64
 
-func newSieve(blocks int) sieve {
-	width := blocks/64 + 1
-	return sieve{make([]uint64, sieveRows*width), width}
-}
-
-func rowsOf(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		run, previous := uint32(0), 0
+// bitsOf yields a bit for each run of one, two and four bytes. A part of a text has some of its bits.
+func bitsOf(text string) iter.Seq[uint16] {
+	bit := func(run uint32) uint16 { return uint16(uint64(run) * 0x9e3779b97f4a7c15 >> 40 % sieveBits) } // Fibonacci hashing.
+	return func(yield func(uint16) bool) {
+		var run uint32
 		for i := range len(text) {
 			run = run<<8 | uint32(text[i])
-			character := int(text[i]) % characters
-			if text[i] >= 'a' {
-				character = int(text[i]-' ') % characters // Into the places of the capitals, clear of the digits.
-			}
-			hash := int(run * 2654435761 >> (32 - runBits)) // Knuth's multiplicative hash.
-			if !yield(character) || i >= 1 && !yield(firstPairRow+previous*characters+character) || i >= 3 && !yield(firstRunRow+hash) {
+			if !yield(bit(run&0xff)) || i >= 1 && !yield(bit(run&0xffff)) || i >= 3 && !yield(bit(run)) {
 				return
 			}
-			previous = character
 		}
 	}
 }
 
-func (s sieve) add(block int, text string) {
-	for row := range rowsOf(text) {
-		s.words[row*s.width+block/64] |= 1 << (block % 64)
+func (s *sieve) add(text string) {
+	for bit := range bitsOf(text) {
+		s[bit/64] |= 1 << (bit % 64)
 	}
 }
 
-// blocksWith yields in order the blocks that have every row of a text, which must not be empty.
-func (s sieve) blocksWith(text string) iter.Seq[int] {
-	blocks := slices.Repeat([]uint64{^uint64(0)}, s.width)
-	for row := range rowsOf(text) {
-		for i := range blocks {
-			blocks[i] &= s.words[row*s.width+i]
+func (s *sieve) has(bits []uint16) bool {
+	for _, bit := range bits {
+		if s[bit/64]&(1<<(bit%64)) == 0 {
+			return false
 		}
 	}
-	return func(yield func(int) bool) {
-		for i, word := range blocks {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i*64 + bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
-	}
+	return true
 }

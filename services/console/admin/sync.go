@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/feedwire/feedwire/shared/calls"
@@ -14,12 +13,12 @@ import (
 // Sync checks feeds now. If it waits, the posts that those checks led to are queued, and the outputs current, when it returns.
 func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.SyncResult, err error) {
 	for _, id := range req.Feeds {
-		if _, err := a.find(catalog.Ref{Kind: catalog.KindFeeds, ID: id}); err != nil {
+		if _, err := a.feed(id); err != nil {
 			return total, err
 		}
 	}
-	if req.Project != "" && !a.hasProject(req.Project) {
-		return total, fmt.Errorf("project %q %w", req.Project, catalog.ErrNotFound)
+	if err := a.findProject(req.Project); err != nil {
+		return total, err
 	}
 	req.Revision = a.Catalog.Revision()
 	results, err := calls.Sync.AskAll(ctx, a.Bus, req)
@@ -36,15 +35,6 @@ func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.Sy
 	return total, nil
 }
 
-func (a *Admin) hasProject(project string) bool {
-	for entry := range a.Catalog.After(catalog.KindFeeds, "") {
-		if entry.(*catalog.Feed).Project == project {
-			return true
-		}
-	}
-	return false
-}
-
 // CatchUp waits until every event so far is in ITEMS, the outputs and the outbox, and
 // then, if sendUntil is set, until the publisher has nothing more to send before that time.
 func (a *Admin) CatchUp(ctx context.Context, sendUntil time.Time) error {
@@ -55,4 +45,13 @@ func (a *Admin) CatchUp(ctx context.Context, sendUntil time.Time) error {
 	ctx, cancel := context.WithDeadline(ctx, cmp.Or(sendUntil, time.Now().Add(askTimeout)))
 	defer cancel()
 	return calls.AwaitFollowers(ctx, a.Bus, calls.CatchUpRequest{LogEnd: end, SendUntil: sendUntil}, a.Catalog.Count(catalog.KindOutputs) > 0)
+}
+
+// Resubscribe asks a feed's hub for a subscription again, without waiting for the next attempt.
+func (a *Admin) Resubscribe(ctx context.Context, feedID string) error {
+	if _, err := a.feed(feedID); err != nil {
+		return err
+	}
+	_, err := ask(ctx, a, calls.Resubscribe, a.Bus.ShardOf(feedID), feedID)
+	return err
 }

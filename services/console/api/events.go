@@ -17,7 +17,7 @@ import (
 const keepAliveEvery = 25 * time.Second
 
 // events streams ITEMS as server-sent events, each with its sequence as its id.
-func (h workbench) events(c echo.Context) error {
+func (h api) events(c echo.Context) error {
 	ctx, out := c.Request().Context(), c.Response()
 	after, err := h.startOfEvents(c)
 	if err != nil {
@@ -46,7 +46,7 @@ func (h workbench) events(c echo.Context) error {
 	return err
 }
 
-func (h workbench) startOfEvents(c echo.Context) (uint64, error) {
+func (h api) startOfEvents(c echo.Context) (uint64, error) {
 	_, last, err := h.LatestEvents(c.Request().Context(), 0)
 	given := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after"))
 	if given == "" || err != nil {

@@ -33,7 +33,7 @@ type parameter struct {
 type content map[string]*schema.Schema
 
 func (h api) describe(echo.Context) (any, error) {
-	return Describe(h.admin.Catalog.AccountTypes()), nil
+	return Describe(h.Catalog.AccountTypes()), nil
 }
 
 // Describe returns the OpenAPI document.

@@ -20,11 +20,11 @@ func (h api) importFeeds(c echo.Context) (_ any, err error) {
 			return nil, err
 		}
 	}
-	return h.admin.Import(c.Request().Context(), c.Request().Body, options)
+	return h.Import(c.Request().Context(), c.Request().Body, options)
 }
 
 func (h api) exportFeeds(c echo.Context) error {
-	subscriptions, leftOut, err := h.admin.Export(c.Request().Context(), c.QueryParam("project"))
+	subscriptions, leftOut, err := h.Export(c.Request().Context(), c.QueryParam("project"))
 	if err != nil {
 		return err
 	}

@@ -50,8 +50,8 @@ func (s site) output(c echo.Context) error {
 	return render(c, "output", data{"Entry": entry, "Page": items, "Error": err})
 }
 
-func itemNames(c echo.Context) admin.ItemNames {
-	return admin.ItemNames{Feed: c.QueryParam("feed"), ID: c.QueryParam("item"), URL: c.QueryParam("link")}
+func (s site) namedItem(c echo.Context) (admin.NamedItem, error) {
+	return s.ItemOf(c.Request().Context(), c.Param("id"), catalog.Pick{Feed: c.QueryParam("feed"), Item: c.QueryParam("item")})
 }
 
 func (s site) pick(c echo.Context) error {
@@ -59,18 +59,26 @@ func (s site) pick(c echo.Context) error {
 	if in {
 		text = "picked the item"
 	}
-	return back(c, text, s.Pick(c.Request().Context(), c.Param("id"), itemNames(c), in))
+	item, err := s.namedItem(c)
+	if err == nil {
+		err = s.Pick(c.Request().Context(), c.Param("id"), item, in)
+	}
+	return back(c, text, err)
 }
 
 func (s site) override(c echo.Context) error {
-	ref, item := refOf(c, catalog.KindOutputs), itemNames(c)
+	ref := refOf(c, catalog.KindOutputs)
 	entry, err := s.Fields(ref)
+	if err != nil {
+		return err
+	}
+	item, err := s.namedItem(c)
 	if err != nil {
 		return err
 	}
 	fields := map[string]any{}
 	overrides, _ := entry["overrides"].([]any)
-	if i := slices.IndexFunc(overrides, item.Names); i >= 0 {
+	if i := slices.IndexFunc(overrides, item.NamedBy); i >= 0 {
 		fields = overrides[i].(map[string]any)
 		delete(fields, "feed")
 		delete(fields, "item")

@@ -3,21 +3,22 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
+	"github.com/feedwire/feedwire/services/console/api"
 	"github.com/feedwire/feedwire/shared/calls"
-	"github.com/feedwire/feedwire/shared/journal"
 )
 
 func (s site) posts(c echo.Context) error {
-	return s.listPosts(c, "posts", calls.PostState(c.QueryParam("state")))
+	return s.listPosts(c, "posts", api.PostQuery(c, pageSize))
 }
 
-func (s site) trash(c echo.Context) error { return s.listPosts(c, "trash", calls.Trashed) }
+func (s site) trash(c echo.Context) error {
+	q := api.PostQuery(c, pageSize)
+	q.State = calls.Trashed
+	return s.listPosts(c, "trash", q)
+}
 
-func (s site) listPosts(c echo.Context, page string, state calls.PostState) error {
-	posts, err := s.Posts(c.Request().Context(), calls.PostQuery{
-		State: state, Feed: c.QueryParam("feed"), Item: c.QueryParam("item"), Automation: c.QueryParam("automation"), Account: c.QueryParam("account"),
-		After: c.QueryParam("after"), Limit: pageSize,
-	})
+func (s site) listPosts(c echo.Context, page string, q calls.PostQuery) error {
+	posts, err := s.Posts(c.Request().Context(), q)
 	if err != nil {
 		return err
 	}
@@ -35,10 +36,7 @@ func (s site) discard(c echo.Context) error {
 }
 
 func (s site) journal(c echo.Context) error {
-	entries, err := s.Journal(c.Request().Context(), journal.Query{
-		Outcome: c.QueryParam("outcome"), Feed: c.QueryParam("feed"), Item: c.QueryParam("item"),
-		Automation: c.QueryParam("automation"), Account: c.QueryParam("account"), After: c.QueryParam("after"), Limit: pageSize,
-	})
+	entries, err := s.Journal(c.Request().Context(), api.JournalQuery(c, pageSize))
 	if err != nil {
 		return err
 	}

@@ -19,13 +19,13 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 type site struct {
-	*admin.Workbench
+	*admin.Admin
 	guard *auth.Guard
 }
 
 // Mount adds the pages. Only the sign-in page and the assets are open.
-func Mount(e *echo.Echo, w *admin.Workbench, guard *auth.Guard) {
-	s := site{w, guard}
+func Mount(e *echo.Echo, a *admin.Admin, guard *auth.Guard) {
+	s := site{a, guard}
 	secure := middleware.SecureWithConfig(middleware.SecureConfig{
 		ContentSecurityPolicy: contentPolicy, ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ReferrerPolicy: "same-origin",
 	})
