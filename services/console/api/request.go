@@ -24,12 +24,17 @@ func readObject(c echo.Context) (map[string]any, error) {
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return nil, echo.NewHTTPError(http.StatusRequestEntityTooLarge, "the body is larger than the limit of 1 MiB")
-	case errors.Is(err, io.EOF), errors.As(err, new(*json.UnmarshalTypeError)), err == nil && decoder.More():
+	case errors.Is(err, io.EOF), errors.As(err, new(*json.UnmarshalTypeError)), err == nil && (fields == nil || hasMore(decoder)):
 		return nil, echo.NewHTTPError(http.StatusBadRequest, "the body must be one JSON object")
 	case err != nil:
 		return nil, echo.NewHTTPError(http.StatusBadRequest, "the body is not valid JSON: "+err.Error())
 	}
 	return fields, nil
+}
+
+func hasMore(decoder *json.Decoder) bool {
+	_, err := decoder.Token()
+	return !errors.Is(err, io.EOF)
 }
 
 // flag reads a query parameter that is true or false.
