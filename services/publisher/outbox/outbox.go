@@ -6,6 +6,7 @@
 package outbox
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -49,7 +50,10 @@ type Outbox struct {
 	laneAlarms    agenda.Agenda[*lane]
 	accountAlarms agenda.Agenda[*account]
 	holdAlarms    agenda.Agenda[*hold]
-	nextTrigger   time.Time
+
+	// firstDue is a key that no armed trigger's comes before, or empty if there are
+	// none. Scans start there, since the deleted keys before it are slow to step over.
+	firstDue string
 
 	lastNumber uint64
 }
@@ -82,17 +86,21 @@ func Load(config Config, tx *store.Tx, now time.Time) (*Outbox, error) {
 	s := o.At(tx, now)
 	tx.Load(lastNumberKey, &o.lastNumber)
 	for _, state := range []calls.PostState{calls.Waiting, calls.Failed, calls.Unsure} {
-		var posts []*post
+		type indexed struct {
+			number uint64
+			placement
+		}
+		var posts []*indexed
 		s.scanState(state, 0, func(number uint64, place placement) bool {
-			posts = append(posts, &post{number: number, placement: place, State: state})
+			posts = append(posts, &indexed{number, place})
 			return true
 		})
 		// Oldest first, so that each joins the end of its queue.
 		for _, p := range slices.Backward(posts) {
-			s.enter(p.number, p.State, p.placement)
+			s.enter(p.number, state, p.placement)
 		}
 	}
-	s.findNextTrigger()
+	s.takeDue(0) // Finds the first trigger.
 	return o, tx.Err()
 }
 
@@ -118,7 +126,7 @@ func (s Step) Advance() []Job {
 
 // NextWake returns when Advance next has something to do, or zero.
 func (o *Outbox) NextWake() time.Time {
-	return agenda.Earliest(o.laneAlarms.Next(), o.accountAlarms.Next(), o.holdAlarms.Next(), o.nextTrigger)
+	return agenda.Earliest(o.laneAlarms.Next(), o.accountAlarms.Next(), o.holdAlarms.Next(), o.nextTrigger())
 }
 
 func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
@@ -128,6 +136,7 @@ func (o *Outbox) Sending() int { return o.sending }
 
 // Reconsider looks at everything that waits again, after a change to the catalog.
 func (s Step) Reconsider() {
+	maps.DeleteFunc(s.programs, func(id string, _ *programs) bool { return s.Catalog.Automation(id) == nil })
 	for _, a := range s.accounts {
 		for _, l := range a.lanes {
 			s.touch(l)

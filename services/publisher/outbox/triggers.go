@@ -132,49 +132,43 @@ func (s Step) schedule(name string, t *trigger, at time.Time, e *incoming) {
 		t.Event = e.encoded()
 		key := dueKey(at, name)
 		s.tx.Put(key, nil)
-		if indexed, _ := timeOfDueKey(key); s.nextTrigger.IsZero() || indexed.Before(s.nextTrigger) {
-			s.nextTrigger = indexed
-		}
+		s.firstDue = min(cmp.Or(s.firstDue, key), key)
 	}
 	s.tx.Save(triggerPrefix+name, t)
 }
 
-// scanDue starts at the earliest trigger that we know of, since the deleted keys
-// before it would be slow to step over.
-func (s Step) scanDue(visit func(at time.Time, name string) bool) {
-	from := ""
-	if !s.nextTrigger.IsZero() {
-		from = dueKey(s.nextTrigger.Add(-time.Millisecond), "")
+// nextTrigger returns when the first trigger is due, or zero.
+func (o *Outbox) nextTrigger() (at time.Time) {
+	if o.firstDue != "" {
+		at, _ = timeOfDueKey(o.firstDue)
 	}
-	s.tx.Scan(duePrefix, from, func(key string, _ []byte) bool { return visit(timeOfDueKey(key)) })
+	return at
 }
 
-func (s Step) findNextTrigger() {
-	var next time.Time
-	s.scanDue(func(at time.Time, _ string) bool {
-		next = at
-		return false
-	})
-	s.nextTrigger = next
-}
-
-func (s Step) fireTriggers() {
-	if s.nextTrigger.IsZero() || s.nextTrigger.After(s.now) {
-		return
-	}
-	var names []string
-	s.scanDue(func(at time.Time, name string) bool {
-		if at.After(s.now) {
+// takeDue returns the names of up to limit triggers that are due, and moves firstDue past them.
+func (s Step) takeDue(limit int) (names []string) {
+	from := s.firstDue
+	s.firstDue = ""
+	s.tx.Scan(duePrefix, from, func(key string, _ []byte) bool {
+		at, name := timeOfDueKey(key)
+		if at.After(s.now) || len(names) == limit {
+			s.firstDue = key
 			return false
 		}
 		names = append(names, name)
-		return len(names) < firedPerStep
+		return true
 	})
+	return names
+}
+
+func (s Step) fireTriggers() {
+	if next := s.nextTrigger(); next.IsZero() || next.After(s.now) {
+		return
+	}
 	admissions := map[route]*admission{}
-	for _, name := range names {
+	for _, name := range s.takeDue(firedPerStep) {
 		s.fire(name, admissions)
 	}
-	s.findNextTrigger()
 }
 
 func (s Step) fire(name string, admissions map[route]*admission) {

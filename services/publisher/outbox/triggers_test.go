@@ -127,3 +127,10 @@ func TestATriggerPostsAnArticleOfTwoFeedsOnce(t *testing.T) {
 	w.expect("post Story")
 	w.expectPost("Copy", calls.Skipped, "the same article")
 }
+
+func TestTriggersOfOneInstantAllFireOnce(t *testing.T) {
+	w := newWorld(t, toHook+`, "when": {"after": "1d"}`)
+	w.check(event.New, series("P%04d", 1, 2*firedPerStep+1)...)
+	w.wait(3 * day)
+	w.expect(series("hook triggered P%04d", 1, 2*firedPerStep+1)...)
+}
