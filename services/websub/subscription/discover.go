@@ -13,7 +13,10 @@ import (
 )
 
 // offer is where a feed can be subscribed to.
-type offer struct{ Hub, Topic string }
+type offer struct {
+	Hubs  []string // In the order in which to try them.
+	Topic string
+}
 
 const youTubeHub = "https://pubsubhubbub.appspot.com/"
 
@@ -32,7 +35,7 @@ func discover(advert calls.Advert, private bool) (offer, error) {
 		hubs, selves = absolute(advert.URL, advert.Hubs), slices.Insert(selves, 0, advert.Self)
 	}
 	if topic := youTubeTopic(advert.URL); topic != "" && !private {
-		return offer{youTubeHub, topic}, nil
+		return offer{[]string{youTubeHub}, topic}, nil
 	}
 	if len(hubs) == 0 {
 		return offer{}, errNoHub
@@ -40,8 +43,19 @@ func discover(advert calls.Advert, private bool) (offer, error) {
 	if selves = absolute(advert.URL, selves); len(selves) == 0 && private {
 		return offer{}, errNoSelf
 	}
-	secure := slices.IndexFunc(hubs, func(hub string) bool { return strings.HasPrefix(hub, "https:") })
-	return offer{Hub: hubs[max(secure, 0)], Topic: append(selves, advert.URL)[0]}, nil
+	return offer{secureFirst(hubs), append(selves, advert.URL)[0]}, nil
+}
+
+// secureFirst also drops repeats.
+func secureFirst(hubs []string) (ordered []string) {
+	for _, secure := range []bool{true, false} {
+		for _, hub := range hubs {
+			if strings.HasPrefix(hub, "https:") == secure && !slices.Contains(ordered, hub) {
+				ordered = append(ordered, hub)
+			}
+		}
+	}
+	return ordered
 }
 
 // youTubeTopic returns the topic of a channel's feed, which names neither it nor its hub.

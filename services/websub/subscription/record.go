@@ -38,6 +38,9 @@ type Subscription struct {
 	Until    time.Time // The end of the lease.
 	Denied   bool
 	Problem  string
+
+	Fallback bool `cbor:",omitempty"` // It was made because another of the feed's hubs failed.
+	Rounds   int  `cbor:",omitempty"` // How often all of them have failed since one last verified.
 }
 
 // maxLeaving bounds a record whose feed names a new hub at every poll.
@@ -62,15 +65,39 @@ func (r *Record) Settle(f *catalog.Feed, publicURL string, now time.Time) {
 		r.AllowHTTP = f.AllowHTTP
 	}
 	want, err := r.wanted(f, publicURL)
-	if s := r.Current; s != nil && (want != offer{s.Hub, s.Topic} || s.PublicURL != publicURL) {
+	if s := r.Current; s != nil && (err != nil || !s.fits(want) || s.PublicURL != publicURL) {
 		r.leave(now)
 	}
-	if r.Off = ""; err != nil {
+	switch r.Off = ""; {
+	case err != nil:
 		r.Off = err.Error()
-	} else if r.Current == nil {
-		r.Current = &Subscription{Hub: want.Hub, Topic: want.Topic, PublicURL: publicURL, Token: rand.Text(), Secret: rand.Text(), Due: now}
+	case r.Current == nil:
+		r.Current = newSubscription(want.Hubs[0], want.Topic, publicURL, now)
+	case len(want.Hubs) > 1 && r.Current.hasFailed(now):
+		r.Current = r.Current.successor(want.Hubs, now)
 	}
 	r.Leaving = slices.DeleteFunc(r.Leaving, func(s Subscription) bool { return s.Attempts >= maxFarewells && !s.Due.After(now) })
+}
+
+func newSubscription(hub, topic, publicURL string, now time.Time) *Subscription {
+	return &Subscription{Hub: hub, Topic: topic, PublicURL: publicURL, Token: rand.Text(), Secret: rand.Text(), Due: now}
+}
+
+func (s *Subscription) fits(want offer) bool {
+	return s.Topic == want.Topic && (s.Hub == want.Hubs[0] || s.Fallback && slices.Contains(want.Hubs, s.Hub))
+}
+
+// hasFailed reports whether the request that is due had better go to another hub.
+func (s *Subscription) hasFailed(now time.Time) bool {
+	return (s.Denied || s.Attempts >= attemptsPerHub) && !s.Due.After(now) && !s.Until.After(now)
+}
+
+// successor is a subscription at the next hub, which after the last is the first again.
+func (s *Subscription) successor(hubs []string, now time.Time) *Subscription {
+	i := slices.Index(hubs, s.Hub) + 1
+	next := newSubscription(hubs[i%len(hubs)], s.Topic, s.PublicURL, now)
+	next.Fallback, next.Rounds = true, s.Rounds+i/len(hubs)
+	return next
 }
 
 func (r *Record) wanted(f *catalog.Feed, publicURL string) (offer, error) {

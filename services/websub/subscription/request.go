@@ -18,6 +18,8 @@ const (
 	verifyPatience = time.Minute
 	// missedPause is the least time between requests that missed items cause.
 	missedPause = time.Hour
+	// attemptsPerHub is how many requests in a row a hub may fail, if the feed names another.
+	attemptsPerHub = 3
 	// maxFarewells is how often we ask to unsubscribe. After that our 410s say it.
 	maxFarewells = 3
 )
@@ -71,7 +73,7 @@ func (r *Record) NextHub() string {
 // Hasten has the feed subscribed again now, also after a denial.
 func (r *Record) Hasten(now time.Time) {
 	if s := r.Current; s != nil {
-		s.Due, s.Attempts, s.Denied, s.Problem = now, 0, false, ""
+		s.Due, s.Attempts, s.Rounds, s.Denied, s.Problem = now, 0, 0, false, ""
 	}
 }
 
@@ -83,7 +85,8 @@ func (r *Record) Take(now time.Time) *Request {
 		return nil
 	}
 	const steps = 8 // Enough to reach lastRetry.
-	s.Asked, s.Due = now, now.Add(min(firstRetry<<(2*min(s.Attempts, steps)), lastRetry))
+	failures := s.Attempts + s.Rounds*attemptsPerHub
+	s.Asked, s.Due = now, now.Add(min(firstRetry<<(2*min(failures, steps)), lastRetry))
 	s.Attempts++
 	s.Exposed = s.Exposed || r.exposes(s.Hub)
 	if s != r.Current {

@@ -3,6 +3,7 @@ package subscription
 import (
 	"errors"
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -28,24 +29,24 @@ func TestDiscover(t *testing.T) {
 	}{
 		"combined, relative and awkward headers": {
 			advert: calls.Advert{Links: []string{`</x>; title="a, <b>; rel=hub"; rel=next, </hub?a=1,2;3>;REL=Hub , <topic>; rel="canonical self"`}},
-			want:   offer{"https://blog.example/hub?a=1,2;3", "https://blog.example/topic"},
+			want:   offer{[]string{"https://blog.example/hub?a=1,2;3"}, "https://blog.example/topic"},
 		},
 		"the header's hub with the document's self": {
 			advert: calls.Advert{Links: []string{"<" + hubURL + ">; rel=hub"}, Hubs: []string{"https://other.example/"}, Self: "https://blog.example/é"},
-			want:   offer{hubURL, "https://blog.example/é"},
+			want:   offer{[]string{hubURL}, "https://blog.example/é"},
 		},
-		"HTTPS first":            {advert: calls.Advert{Hubs: []string{"http://plain.example/", hubURL}}, want: offer{hubURL, feedURL}},
+		"HTTPS first":            {advert: calls.Advert{Hubs: []string{"http://plain.example/", hubURL, hubURL}}, want: offer{[]string{hubURL, "http://plain.example/"}, feedURL}},
 		"no web address":         {advert: calls.Advert{Hubs: []string{"mailto:hub@example.org"}}, err: errNoHub},
 		"private, with no self":  {advert: calls.Advert{Hubs: []string{hubURL}}, private: true, err: errNoSelf},
-		"private, with a self":   {advert: calls.Advert{Hubs: []string{hubURL}, Self: feedURL}, private: true, want: offer{hubURL, feedURL}},
-		"a YouTube channel":      {advert: calls.Advert{URL: channel}, want: offer{youTubeHub, strings.Replace(channel, "/feeds", "/xml/feeds", 1)}},
+		"private, with a self":   {advert: calls.Advert{Hubs: []string{hubURL}, Self: feedURL}, private: true, want: offer{[]string{hubURL}, feedURL}},
+		"a YouTube channel":      {advert: calls.Advert{URL: channel}, want: offer{[]string{youTubeHub}, strings.Replace(channel, "/feeds", "/xml/feeds", 1)}},
 		"a private YouTube feed": {advert: calls.Advert{URL: channel}, private: true, err: errNoHub},
 		"a YouTube playlist":     {advert: calls.Advert{URL: "https://www.youtube.com/feeds/videos.xml?playlist_id=PL1"}, err: errNoHub},
 	} {
 		if c.advert.URL == "" {
 			c.advert.URL = feedURL
 		}
-		if got, err := discover(c.advert, c.private); got != c.want || !errors.Is(err, c.err) {
+		if got, err := discover(c.advert, c.private); !reflect.DeepEqual(got, c.want) || !errors.Is(err, c.err) {
 			t.Errorf("%s: got %v, %v; want %v, %v", name, got, err, c.want, c.err)
 		}
 	}
@@ -173,6 +174,63 @@ func TestMovingHubsLeavesTheOldOne(t *testing.T) {
 	}
 	if s.grant(leave, ""); s.Receiving(old.Token) != nil || len(s.Leaving) > 0 {
 		t.Error("the old subscription lives on")
+	}
+}
+
+const spareHub = "https://spare.example/"
+
+// failUntil fails every request until one goes to a hub, and returns that with the time that passed.
+func (s *story) failUntil(hub string) (*Request, time.Duration) {
+	s.t.Helper()
+	for began := s.now; s.now.Sub(began) < 30*catalog.Day; {
+		q, _ := s.nextRequest()
+		if q.Hub == hub {
+			return q, s.now.Sub(began)
+		}
+		s.Answered(q, q.Hub, errors.New("down"), s.now)
+	}
+	s.t.Fatalf("%s was never asked", hub)
+	return nil, 0
+}
+
+func TestFailingHubGivesWayToTheNextForAsLongAsThatWorks(t *testing.T) {
+	s, both := begin(t), calls.Advert{Hubs: []string{hubURL, spareHub}}
+	s.poll(both)
+	first := *s.Current
+	q, wait := s.failUntil(spareHub)
+	if wait > 2*time.Minute || q.Token == first.Token || q.Secret == first.Secret {
+		t.Fatalf("after %v asked %+v", wait, q)
+	}
+	s.grant(q, "86400")
+	s.poll(both)
+	renewal, _ := s.nextRequest()
+	if s.expect(calls.PushActive); renewal.Token != q.Token {
+		t.Fatalf("renewed with %+v", renewal)
+	}
+	if _, wait := s.failUntil(hubURL); wait < 8*time.Hour {
+		t.Errorf("a lease with 8 hours left was given up after %v", wait)
+	}
+}
+
+func TestDenialIsFollowedByTheNextHub(t *testing.T) {
+	s := begin(t)
+	s.poll(calls.Advert{Hubs: []string{hubURL, spareHub}})
+	q, _ := s.nextRequest()
+	s.Verify(Verification{Token: q.Token, Mode: Denied, Topic: q.Topic}, s.now)
+	if q, wait := s.nextRequest(); q.Hub != spareHub || wait != deniedPause {
+		t.Errorf("after %v asked %s", wait, q.Hub)
+	}
+}
+
+func TestHubsThatAllFailAreStillBackedOffFrom(t *testing.T) {
+	s := begin(t)
+	s.poll(calls.Advert{Hubs: []string{hubURL, spareHub}})
+	for range 4 {
+		s.failUntil(spareHub)
+		s.failUntil(hubURL)
+	}
+	if _, wait := s.nextRequest(); wait != lastRetry {
+		t.Errorf("the wait is %v", wait)
 	}
 }
 

@@ -43,7 +43,7 @@ func (r *Record) Verify(v Verification, now time.Time) bool {
 		return true
 	case v.Mode == Subscribe && s.Attempts > 0:
 		lease := leaseOf(v.LeaseSeconds)
-		s.Denied, s.Problem = false, ""
+		s.Denied, s.Problem, s.Rounds = false, "", 0
 		s.Attempts, s.Until, s.Due = 0, now.Add(lease), now.Add(lease*2/3)
 		return true
 	}
