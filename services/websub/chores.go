@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/feedwire/feedwire/shared/agenda"
 )
@@ -22,6 +23,7 @@ type chores struct {
 	// work returns how long its place in the lane should then stay unused.
 	work func(ctx context.Context, feedID string) (rest time.Duration, err error)
 	wake agenda.Bell
+	busy *semaphore.Weighted // Held by each worker that is not resting.
 
 	mu      sync.Mutex
 	planned agenda.Agenda[string]
@@ -37,7 +39,7 @@ type lane struct {
 
 func newChores(laneOf func(string) string, work func(context.Context, string) (time.Duration, error)) *chores {
 	return &chores{
-		laneOf: laneOf, work: work, wake: agenda.NewBell(),
+		laneOf: laneOf, work: work, wake: agenda.NewBell(), busy: semaphore.NewWeighted(maxWorkers),
 		times: map[string]time.Time{}, taken: map[string]bool{}, lanes: map[string]*lane{},
 	}
 }
@@ -60,7 +62,6 @@ func (c *chores) schedule(feedID string) {
 // run works until ctx ends or a piece of work fails.
 func (c *chores) run(ctx context.Context) error {
 	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(maxWorkers)
 	for ctx.Err() == nil {
 		feedID, wait := c.takeDue(time.Now())
 		if feedID == "" {
@@ -69,7 +70,7 @@ func (c *chores) run(ctx context.Context) error {
 			case <-c.wake:
 			case <-time.After(wait):
 			}
-		} else if key := c.laneOf(feedID); c.enter(key, feedID) {
+		} else if key := c.laneOf(feedID); c.enter(key, feedID) && c.busy.Acquire(ctx, 1) == nil {
 			workers.Go(func() error { return c.drain(ctx, key) })
 		}
 	}
@@ -102,6 +103,7 @@ func (c *chores) enter(key, feedID string) bool {
 	return true
 }
 
+// drain is one worker of a lane. It is started with a share of busy.
 func (c *chores) drain(ctx context.Context, key string) error {
 	for feedID := c.next(key); feedID != "" && ctx.Err() == nil; feedID = c.next(key) {
 		rest, err := c.work(ctx, feedID)
@@ -109,11 +111,16 @@ func (c *chores) drain(ctx context.Context, key string) error {
 			return err
 		}
 		c.release(feedID)
+		c.busy.Release(1)
 		select {
 		case <-ctx.Done():
 		case <-time.After(rest):
 		}
+		if err := c.busy.Acquire(ctx, 1); err != nil {
+			return err
+		}
 	}
+	c.busy.Release(1)
 	return nil
 }
 
@@ -135,4 +142,11 @@ func (c *chores) release(feedID string) {
 	defer c.mu.Unlock()
 	delete(c.taken, feedID)
 	c.schedule(feedID)
+	// Maps never shrink, and a start or a new public_url puts every feed into these at once.
+	if len(c.taken) == 0 {
+		c.taken = map[string]bool{}
+		if len(c.times) == 0 {
+			c.times, c.planned = map[string]time.Time{}, agenda.Agenda[string]{}
+		}
+	}
 }

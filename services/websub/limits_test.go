@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -64,6 +65,43 @@ func TestHangingHubHoldsUpOnlyItsOwnFeeds(t *testing.T) {
 		synctest.Wait()
 		if started["hanging"] != workersPerLane || started["healthy"] != 1000 {
 			t.Errorf("started %v", started)
+		}
+	})
+}
+
+func TestHubsThatAskUsToWaitHoldUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int64
+		c := newChores(func(feedID string) string { return feedID }, func(context.Context, string) (time.Duration, error) {
+			started.Add(1)
+			return longestRest, nil
+		})
+		for i := range 2 * maxWorkers {
+			c.plan(fmt.Sprint("own-hub-", i), time.Now())
+		}
+		go func() { _ = c.run(t.Context()) }()
+		if synctest.Wait(); started.Load() != 2*maxWorkers {
+			t.Errorf("%d of %d hubs were asked", started.Load(), 2*maxWorkers)
+		}
+	})
+}
+
+func TestAHubIsLeftAloneForAsLongAsItAsks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int64
+		c := newChores(func(string) string { return "hub" }, func(context.Context, string) (time.Duration, error) {
+			started.Add(1)
+			return time.Minute, nil
+		})
+		for i := range 3 * workersPerLane {
+			c.plan(fmt.Sprint("feed-", i), time.Now())
+		}
+		go func() { _ = c.run(t.Context()) }()
+		for round := range int64(3) {
+			if synctest.Wait(); started.Load() != (round+1)*workersPerLane {
+				t.Errorf("%d requests after %d minutes", started.Load(), round)
+			}
+			time.Sleep(time.Minute) // Virtual.
 		}
 	})
 }
