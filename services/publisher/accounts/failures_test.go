@@ -208,14 +208,19 @@ func TestResumeTrustsAFreshKeyWhenItCannotRead(t *testing.T) {
 func TestResumeWaitsForARequestThatIsStillUnderWay(t *testing.T) {
 	forKinds(t, func(f *fixture) {
 		f.server.SetQuirks(accountstest.IgnoresKeys)
+		// An earlier attempt, given up as unsure and then retried, has the same key.
 		send := f.send("", article)
+		_, err := f.client.(network.Resumer).Resume(f.Context(), send)
+		f.server.Advance(fails[*network.UnknownError](f, err).After)
+		send.Started = f.server.Now()
+
 		hold := f.server.HoldRequest()
 		ctx, giveUp := context.WithCancel(f.Context())
 		go func() {
 			<-hold.Arrived
 			giveUp()
 		}()
-		_, err := f.client.Post(ctx, send)
+		_, err = f.client.Post(ctx, send)
 		_ = fails[*network.UnknownError](f, err)
 
 		_, err = f.client.(network.Resumer).Resume(f.Context(), send)

@@ -36,8 +36,11 @@ type Reader struct {
 	// one. It may leave out those from before since.
 	Page func(ctx context.Context, since time.Time, cursor string) (posts []Seen, next string, err error)
 
-	missed sync.Map // By key, when a post was first found to be missing.
+	missed sync.Map // By attemptOf, when a post was first found to be missing.
 }
+
+// attemptOf tells a send from the operator's retry of it, which has the same key.
+func attemptOf(send network.Send) string { return fmt.Sprint(send.Key, " ", send.Started.UnixNano()) }
 
 // Find looks for the post that a send may have made with the given text. With
 // no error and no receipt, the post is not there.
@@ -55,7 +58,7 @@ func (r *Reader) Find(ctx context.Context, send network.Send, text string) (*net
 		for _, post := range posts {
 			candidate := post.Key == "" && post.Text != "" && !post.At.Before(since)
 			if post.Key == send.Key || candidate && sameWords(post.Text, text) {
-				r.missed.Delete(send.Key)
+				r.missed.Delete(attemptOf(send))
 				return &post.Receipt, nil
 			}
 			if candidate && sameLinks(post.Text, text) {
@@ -74,11 +77,11 @@ func (r *Reader) Find(ctx context.Context, send network.Send, text string) (*net
 // missing a while ago. Until then it asks to be called again.
 func (r *Reader) PostOnceSettled(ctx context.Context, client network.Client, send network.Send) (network.Receipt, error) {
 	now := r.API.Now()
-	first, _ := r.missed.LoadOrStore(send.Key, now)
+	first, _ := r.missed.LoadOrStore(attemptOf(send), now)
 	if wait := first.(time.Time).Add(settleTime).Sub(now); wait > 0 {
 		return network.Receipt{}, &network.UnknownError{Err: errors.New("the post has not appeared; looking once more before sending it again"), After: wait}
 	}
-	r.missed.Delete(send.Key)
+	r.missed.Delete(attemptOf(send))
 	return client.Post(ctx, send)
 }
 
