@@ -8,23 +8,18 @@ import (
 	"context"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/services/composer/edition"
-	"github.com/feedwire/feedwire/services/composer/index"
 	"github.com/feedwire/feedwire/shared/lease"
 	"github.com/feedwire/feedwire/shared/progress"
 	"github.com/feedwire/feedwire/shared/service"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
-const (
-	name      = "composer"
-	tidyEvery = time.Hour
-)
+const name = "composer"
 
 // Start mounts the outputs and returns the work of building them.
 func Start(e *echo.Echo, env service.Env) lease.Role {
@@ -68,33 +63,3 @@ type composer struct {
 	taken progress.Mark // How far the differ's log has been taken in.
 }
 
-// tidy forgets what no output needs any more.
-func (c *composer) tidy(ctx context.Context) error {
-	for {
-		if err := c.forgetUnused(time.Now()); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(tidyEvery):
-		}
-	}
-}
-
-func (c *composer) forgetUnused(now time.Time) error {
-	c.indexing.Lock()
-	defer c.indexing.Unlock()
-	tx := c.shard.Begin()
-	for _, id := range index.Feeds(tx) {
-		f := c.Catalog.Feed(id)
-		index.Review(tx, id, f != nil && len(c.Catalog.OutputsOf(f)) > 0, now)
-	}
-	tx.Scan(stampPrefix, "", func(key string, _ []byte) bool {
-		if c.Catalog.Output(key[len(stampPrefix):]) == nil {
-			tx.Delete(key)
-		}
-		return true
-	})
-	return c.shard.Commit(tx)
-}

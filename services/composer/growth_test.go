@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/feedwire/feedwire/services/composer/index"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -107,5 +108,25 @@ func TestANewItemCostsNoMoreAfterALongPast(t *testing.T) {
 	}
 	if short, long := allocations(1000), allocations(10_000); long > 2*short {
 		t.Errorf("it takes %.0f allocations after 1,000 items, and %.0f after 10,000", short, long)
+	}
+}
+
+func TestManyUnusedSourcesAreForgottenInSmallCommits(t *testing.T) {
+	const sources = 10 * sourcesPerCommit
+	s := newShow(t, 20)
+	check(t, s.change(func(tx *store.Tx) {
+		for i := range sources {
+			index.Take(tx, &catalog.Feed{ID: fmt.Sprint("removed-", i)}, &bus.Changes{Existing: []feed.Item{episode(i)}}, nil)
+		}
+	}))
+	now, log := time.Now(), store.Log{Name: name}
+	check(t, s.forgetUnused(t.Context(), now))
+	before, err := log.End(t.Context(), s.Bus)
+	check(t, err)
+	check(t, s.forgetUnused(t.Context(), now.Add(index.UnusedFor+time.Hour)))
+	after, err := log.End(t.Context(), s.Bus)
+	check(t, err)
+	if left := index.Feeds(s.shard.Begin()); len(left) != 1 || left[0] != "show" || after-before < sources/sourcesPerCommit {
+		t.Errorf("%d commits left %v", after-before, left)
 	}
 }
