@@ -62,4 +62,3 @@ type composer struct {
 
 	taken progress.Mark // How far the differ's log has been taken in.
 }
-
