@@ -15,7 +15,6 @@ import (
 	"github.com/feedwire/feedwire/services/publisher/outbox"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/event"
-	"github.com/feedwire/feedwire/shared/store"
 )
 
 const (
@@ -74,6 +73,13 @@ func (c *clients) of(account *catalog.Account) (*client, error) {
 	return c.byID[account.ID], nil
 }
 
+// forget drops a removed account's client, and the credentials in it.
+func (c *clients) forget(accountID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.byID, accountID)
+}
+
 func open(account *catalog.Account, env network.Env) (network.Network, network.Client, error) {
 	n, known := accounts.Find(account.Type)
 	if !known {
@@ -111,25 +117,4 @@ func (c *client) template(text string) (template *network.Template, err error) {
 	template, err = network.ParseTemplate(text)
 	c.templates[text] = template
 	return template, err
-}
-
-// session keeps an account's login sealed in the publisher's log.
-type session struct {
-	publisher *publisher
-	account   *catalog.Account
-}
-
-// name ties a login to the settings that it was made with.
-func (s session) name() string { return fmt.Sprintf("%s %q", s.account.ID, s.account.Settings) }
-
-func (s session) Load() ([]byte, error) {
-	tx := s.publisher.shard.Begin()
-	sealed, _ := tx.Get(outbox.SessionKey(s.account.ID))
-	login, _ := s.publisher.Key.Open(s.name(), sealed) // With other settings there is none.
-	return login, tx.Err()
-}
-
-func (s session) Save(_ context.Context, login []byte) error {
-	sealed := s.publisher.Key.Seal(s.name(), login)
-	return s.publisher.do(func(_ outbox.Step, tx *store.Tx) { tx.Put(outbox.SessionKey(s.account.ID), sealed) })
 }

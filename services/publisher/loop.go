@@ -32,15 +32,20 @@ type step struct {
 	done chan struct{}
 }
 
-// do runs work in the loop, and returns once it is committed.
-func (p *publisher) do(work func(outbox.Step, *store.Tx)) error {
+// submit hands work to the loop, and returns a channel that is closed once that is committed.
+func (p *publisher) submit(work func(outbox.Step, *store.Tx)) <-chan struct{} {
 	s := &step{work: work, done: make(chan struct{})}
 	select {
 	case p.steps <- s:
 	case <-p.stopped:
 	}
+	return s.done
+}
+
+// do runs work in the loop, and returns once it is committed.
+func (p *publisher) do(work func(outbox.Step, *store.Tx)) error {
 	select {
-	case <-s.done:
+	case <-p.submit(work):
 		return nil
 	case <-p.stopped:
 		return errStopped
@@ -133,9 +138,6 @@ func (p *publisher) listenForChecks(wanted bool) {
 			return
 		}
 		feedID := msg.Subject[len(bus.CheckedSubject("")):]
-		select {
-		case p.steps <- &step{work: func(s outbox.Step, _ *store.Tx) { s.Checked(feedID, at) }, done: make(chan struct{})}:
-		case <-p.stopped:
-		}
+		p.submit(func(s outbox.Step, _ *store.Tx) { s.Checked(feedID, at) })
 	})
 }

@@ -71,7 +71,11 @@ func isStream(accountType string) bool {
 
 func (p *publisher) run(ctx context.Context) (err error) {
 	defer p.Catalog.Listen(func(old, current catalog.Entry) {
-		if cmp.Or(old, current).Ref().Kind != catalog.KindFeeds {
+		ref := cmp.Or(old, current).Ref()
+		if ref.Kind == catalog.KindAccounts && current == nil {
+			p.clients.forget(ref.ID)
+		}
+		if ref.Kind != catalog.KindFeeds {
 			p.changed.Ring()
 		}
 	})()

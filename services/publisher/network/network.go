@@ -100,7 +100,7 @@ type Deleter interface {
 	Delete(ctx context.Context, post Receipt) error
 }
 
-// Message is a rendered post.
+// Message is a rendered post. Its tags are the names under which it is stored.
 type Message struct {
 	Text   string `json:"text"`            // What readers will see, for previews.
 	Length int    `json:"length"`          // As the network counts.

@@ -60,11 +60,12 @@ func (s Step) operate(id string, states []calls.PostState, act func(*post)) (cal
 	return p.public(), nil
 }
 
-var open = []calls.PostState{calls.Waiting, calls.Failed, calls.Unsure, calls.Skipped}
+// openStates are those of the posts that an operator can retry or discard.
+var openStates = []calls.PostState{calls.Waiting, calls.Failed, calls.Unsure, calls.Skipped}
 
 // Retry sends a post as soon as its account can. An unsure one is sent again, and so may appear twice.
 func (s Step) Retry(id string) (calls.Post, error) {
-	return s.operate(id, open, func(p *post) {
+	return s.operate(id, openStates, func(p *post) {
 		if p.State == calls.Unsure {
 			p.Unsettled = nil
 		}
@@ -77,7 +78,7 @@ func (s Step) Retry(id string) (calls.Post, error) {
 
 // Discard gives a post's pending action up.
 func (s Step) Discard(id string) (calls.Post, error) {
-	return s.operate(id, open, func(p *post) {
+	return s.operate(id, openStates, func(p *post) {
 		switch {
 		case p.Receipt == nil:
 			s.settle(p, calls.Cancelled, "discarded by the operator")

@@ -19,11 +19,6 @@ const (
 	missingPrefix = "missing/"
 )
 
-// SessionKey is where an account's login is kept.
-func SessionKey(accountID string) string { return sessionPrefix + accountID }
-
-const sessionPrefix = "session/"
-
 // sweptPrefixes are in key order.
 var sweptPrefixes = []string{accountPrefix, articlePrefix, importedPrefix, ledgerPrefix, missingPrefix, postPrefix, selectedPrefix, sessionPrefix, triggerPrefix}
 

@@ -38,7 +38,6 @@ const (
 type trouble struct {
 	quirks Quirk
 	queued []Fault
-	choose func() Fault
 	holds  []*Hold
 }
 
@@ -46,10 +45,6 @@ type trouble struct {
 func (s *Server) Inject(faults ...Fault) {
 	s.change(func() { s.trouble.queued = append(s.trouble.queued, faults...) })
 }
-
-// InjectEach lets choose pick the fault of every such request that has none
-// from Inject. It is never called twice at once, and nil ends it.
-func (s *Server) InjectEach(choose func() Fault) { s.change(func() { s.trouble.choose = choose }) }
 
 // SetQuirks replaces the server's quirks; zero removes them.
 func (s *Server) SetQuirks(quirks Quirk) { s.change(func() { s.trouble.quirks = quirks }) }
@@ -95,8 +90,6 @@ func (t *trouble) next() (fault Fault, hold *Hold) {
 		hold, t.holds = t.holds[0], t.holds[1:]
 	case len(t.queued) > 0:
 		fault, t.queued = t.queued[0], t.queued[1:]
-	case t.choose != nil:
-		fault = t.choose()
 	}
 	return fault, hold
 }

@@ -22,7 +22,8 @@ func secretsOf(service Service, base *url.URL, headers map[string]string) []stri
 		parts = append(parts, values...)
 	}
 	if password, ok := base.User.Password(); ok {
-		secrets = append(secrets, password, BasicCredentials(base.User.Username(), password))
+		basicAuth := base64.StdEncoding.EncodeToString([]byte(base.User.Username() + ":" + password))
+		secrets = append(secrets, password, basicAuth)
 	}
 	for _, value := range headers {
 		secrets = append(secrets, value)
@@ -34,11 +35,6 @@ func secretsOf(service Service, base *url.URL, headers map[string]string) []stri
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return secrets
-}
-
-// BasicCredentials encodes a login for HTTP basic authentication.
-func BasicCredentials(username, password string) string {
-	return base64.StdEncoding.EncodeToString([]byte(username + ":" + password))
 }
 
 func hide(text string, secrets []string) string {
