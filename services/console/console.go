@@ -15,16 +15,16 @@ import (
 
 // Options are what the console knows of its own process.
 type Options struct {
-	Token     string
-	ReaderURL string // The read-only NATS URL, if the server is embedded.
+	Guard     *auth.Guard // The process's only one, so that wrong tokens count together.
+	ReaderURL string      // The read-only NATS URL, if the server is embedded.
 }
 
 // Mount adds the console's routes.
 func Mount(e *echo.Echo, env service.Env, options Options) {
-	a, guard := &admin.Admin{Bus: env.Bus, Catalog: env.Catalog}, auth.New(options.Token, env.Key)
-	web.Mount(e, a, guard)
+	a := &admin.Admin{Bus: env.Bus, Catalog: env.Catalog}
+	web.Mount(e, a, options.Guard)
 
-	v1 := e.Group("/api/v1", api.Problems, guard.Require)
+	v1 := e.Group("/api/v1", api.Problems, options.Guard.Require)
 	api.Mount(v1, a, options.ReaderURL)
 	api.MountBackup(v1, env)
 

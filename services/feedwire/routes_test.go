@@ -23,6 +23,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/feedwire/feedwire/services/console"
+	"github.com/feedwire/feedwire/services/console/auth"
 	"github.com/feedwire/feedwire/services/publisher/accounts/accountstest"
 )
 
@@ -62,7 +63,7 @@ func startWalk(t *testing.T) *walk {
 		_ = log.Close()
 	})
 	check(p.open(t.Context(), nil, ""))
-	w := wiring{Env: p.Env, http: newEcho(), announce: func([]byte) {}, console: console.Options{Token: walkToken}}
+	w := wiring{Env: p.Env, http: newEcho(), announce: func([]byte) {}, console: console.Options{Guard: auth.New(walkToken, p.Key)}}
 	keeper, err := p.keeper(t.Context(), startServices(allServices, w))
 	check(err)
 	mountMetrics(w, allServices, keeper.Ready)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwire/feedwire/services/console"
+	"github.com/feedwire/feedwire/services/console/auth"
 	"github.com/feedwire/feedwire/services/feedwire/datadir"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/disk"
@@ -74,7 +75,7 @@ func serve(ctx context.Context, urls []string) error {
 	}
 
 	printer := newEventPrinter(os.Stdout)
-	w := wiring{Env: p.Env, http: newEcho(), announce: printer.add, console: console.Options{Token: token, ReaderURL: p.readerURL}}
+	w := wiring{Env: p.Env, http: newEcho(), announce: printer.add, console: console.Options{Guard: auth.New(token, p.Key), ReaderURL: p.readerURL}}
 	keeper, err := p.keeper(ctx, startServices(services, w))
 	if err != nil {
 		return err

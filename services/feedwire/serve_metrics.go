@@ -6,7 +6,6 @@ import (
 
 	"github.com/feedwire/feedwire/services/console/admin"
 	"github.com/feedwire/feedwire/services/console/api"
-	"github.com/feedwire/feedwire/services/console/auth"
 	"github.com/feedwire/feedwire/services/console/gauges"
 	"github.com/feedwire/feedwire/shared/metrics"
 )
@@ -17,5 +16,5 @@ func mountMetrics(w wiring, services []serviceEntry, ready func() bool) {
 	if runsConsole(services) {
 		system = append(system, gauges.Collector{Admin: &admin.Admin{Bus: w.Bus, Catalog: w.Catalog}})
 	}
-	w.http.GET("/metrics", echo.WrapHandler(metrics.Handler(ready, system...)), api.Problems, auth.New(w.console.Token, w.Key).Require)
+	w.http.GET("/metrics", echo.WrapHandler(metrics.Handler(ready, system...)), api.Problems, w.console.Guard.Require)
 }

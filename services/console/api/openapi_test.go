@@ -11,13 +11,14 @@ import (
 
 	"github.com/feedwire/feedwire/services/console"
 	"github.com/feedwire/feedwire/services/console/api"
+	"github.com/feedwire/feedwire/services/console/auth"
 	"github.com/feedwire/feedwire/shared/secret"
 	"github.com/feedwire/feedwire/shared/service"
 )
 
 func TestOpenAPIListsExactlyTheRoutes(t *testing.T) {
 	e := echo.New()
-	console.Mount(e, service.Env{Key: secret.NewKey("test")}, console.Options{Token: "test"})
+	console.Mount(e, service.Env{Key: secret.NewKey("test")}, console.Options{Guard: auth.New("test", secret.NewKey("test"))})
 	var routes []string
 	for _, route := range e.Routes() {
 		if path, inAPI := strings.CutPrefix(route.Path, "/api/v1/"); inAPI && route.Method != echo.RouteNotFound {
