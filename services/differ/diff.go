@@ -33,6 +33,9 @@ type outcome struct {
 
 // diff decides what a document changes. It returns no transaction if the check failed.
 func (d *differ) diff(doc *bus.Document) (out outcome, tx *store.Tx) {
+	if doc.Probe {
+		return outcome{Outcome: bus.Outcome{Feed: doc.Feed, Lost: true}}, nil
+	}
 	failed := func(err error) outcome {
 		return outcome{Outcome: bus.Outcome{Feed: doc.Feed, Error: err.Error(), NeedWhole: errors.Is(err, changes.ErrNeedWhole)}}
 	}

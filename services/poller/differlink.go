@@ -16,7 +16,9 @@ import (
 )
 
 const (
-	differPatience = 2 * time.Minute
+	// The waits for an answer double from the first to the last, two minutes in all. An answer
+	// is not stored, so between them a probe finds out whether it was lost.
+	firstWait, lastWait = 4 * time.Second, 64 * time.Second
 	// maxAwaited is how many bytes of bodies may wait for the differ before fetching pauses.
 	maxAwaited = 32 << 20
 )
@@ -57,21 +59,29 @@ func (l *differLink) diff(ctx context.Context, doc bus.Document, held int) (outc
 	doc.Reply = l.inbox + strconv.FormatUint(l.sent.Add(1), 36)
 	l.answers.Store(doc.Reply, answer)
 	defer l.answers.Delete(doc.Reply)
-	if err := l.queue.Put(doc); err != nil {
-		// The queue may have stored it all the same.
-		return outcome, fmt.Errorf("%w: %w", errNoAnswer, err)
-	}
-	patience := time.NewTimer(differPatience)
-	defer patience.Stop()
-	select {
-	case <-ctx.Done():
-		return outcome, context.Cause(ctx)
-	case <-patience.C:
-		return outcome, errNoAnswer
-	case data := <-answer:
-		if err = codec.Unmarshal(data, &outcome); err == nil && outcome.Error != "" {
-			err = errors.New(outcome.Error)
+	probe := bus.Document{Feed: doc.Feed, Reply: doc.Reply, Probe: true}
+	for wait := firstWait; wait <= lastWait; wait, doc = 2*wait, probe {
+		if err := l.queue.Put(doc); err != nil {
+			// The queue may have stored it all the same.
+			return outcome, fmt.Errorf("%w: %w", errNoAnswer, err)
 		}
-		return outcome, err
+		select {
+		case <-ctx.Done():
+			return outcome, context.Cause(ctx)
+		case <-time.After(wait):
+		case data := <-answer:
+			return readOutcome(data)
+		}
 	}
+	return outcome, errNoAnswer
+}
+
+func readOutcome(data []byte) (outcome bus.Outcome, err error) {
+	switch err = codec.Unmarshal(data, &outcome); {
+	case outcome.Lost:
+		err = errNoAnswer
+	case outcome.Error != "":
+		err = errors.New(outcome.Error)
+	}
+	return outcome, err
 }

@@ -97,7 +97,7 @@ func (w *walk) commit() error {
 
 func (w *walk) prepare(ctx context.Context) error {
 	for after, more := "", w.frontier.Unsettled; more; more = after != "" {
-		asking, cancel := context.WithTimeout(ctx, differPatience)
+		asking, cancel := context.WithTimeout(ctx, lastWait)
 		list, err := calls.KnownPages.Ask(asking, w.Bus, w.Bus.ShardOf(w.feed.ID), calls.PagesAfter{Feed: w.feed.ID, After: after, Revision: w.revision})
 		if cancel(); err != nil {
 			return fmt.Errorf("%w: %w", errNoAnswer, err)

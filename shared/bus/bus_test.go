@@ -60,18 +60,25 @@ func TestUnfinishedDocumentsGoToTheNextOwnerInOrder(t *testing.T) {
 	}
 }
 
-func TestADocumentThatWentAstrayIsNotOvertaken(t *testing.T) {
-	b := bustest.New(t, 1)
-	parcels, err := b.Parcels(t.Context(), 0)
-	must(t, err)
-	formerOwner, err := b.JS.Consumer(t.Context(), "DOCUMENTS", "differ-0")
-	must(t, err)
-	queue := b.DocumentQueue(t.Context())
-	must(t, queue.Put(bus.Document{Feed: "first"}))
-	_, err = formerOwner.Next()
-	must(t, err)
-	must(t, queue.Put(bus.Document{Feed: "second"}))
-	if parcel, err := parcels.Next(); err == nil {
-		t.Errorf("got %s", parcel.Documents[0].Feed)
+func TestADocumentThatWentAstrayIsMissed(t *testing.T) {
+	for name, later := range map[string][]bus.Document{"before another": {{Feed: "second"}}, "as the last": nil} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := bustest.New(t, 1)
+			parcels, err := b.Parcels(t.Context(), 0)
+			must(t, err)
+			formerOwner, err := b.JS.Consumer(t.Context(), "DOCUMENTS", "differ-0")
+			must(t, err)
+			queue := b.DocumentQueue(t.Context())
+			must(t, queue.Put(bus.Document{Feed: "first"}))
+			_, err = formerOwner.Next()
+			must(t, err)
+			for _, doc := range later {
+				must(t, queue.Put(doc))
+			}
+			if parcel, err := parcels.Next(); err == nil {
+				t.Errorf("got %s", parcel.Documents[0].Feed)
+			}
+		})
 	}
 }

@@ -20,6 +20,9 @@ type Document struct {
 	// Unchanged reports a check that found nothing new. There is no body.
 	Unchanged bool `cbor:",omitempty"`
 
+	// Probe follows a document whose outcome is overdue, under the same Reply. There is no body.
+	Probe bool `cbor:",omitempty"`
+
 	Base        string   `cbor:",omitempty"` // Where the body came from, if not from the feed's own URL.
 	ContentType string   `cbor:",omitempty"`
 	Body        []byte   `cbor:",omitempty"`
@@ -40,6 +43,9 @@ type Document struct {
 type Outcome struct {
 	Feed  string
 	Error string `cbor:",omitempty"` // Why the body is no feed.
+
+	// Lost answers a Probe. If it is heard first, the document's own outcome went astray.
+	Lost bool `cbor:",omitempty"`
 
 	// NeedWhole asks for the document again with nothing omitted.
 	NeedWhole bool `cbor:",omitempty"`

@@ -40,11 +40,8 @@ func (p *Parcel) Done() {
 
 // Parcels reads one shard's queue in order.
 type Parcels struct {
-	ctx      context.Context
-	consumer jetstream.Consumer
-	messages jetstream.MessagesContext
-	partial  map[string]*Parcel
-	received uint64
+	pull    *pull
+	partial map[string]*Parcel
 }
 
 // Parcels takes over a shard's queue until ctx ends.
@@ -68,18 +65,17 @@ func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the document queue: %w", err)
 	}
-	messages, err := consumer.Messages(jetstream.PullMaxMessages(16), PullHeartbeat)
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(ctx, messages.Stop)
-	return &Parcels{ctx: ctx, consumer: consumer, messages: messages, partial: map[string]*Parcel{}}, nil
+	pull, err := startPull(ctx, consumer, jetstream.PullMaxMessages(16))
+	return &Parcels{pull: pull, partial: map[string]*Parcel{}}, err
 }
 
 // Next waits for the next whole parcel.
 func (q *Parcels) Next() (*Parcel, error) {
 	for {
-		msg, err := q.nextMessage()
+		msg, _, err := q.pull.next()
+		if leaderless(err) {
+			continue // The consumer is back sooner than a new one would be.
+		}
 		if err != nil {
 			return nil, fmt.Errorf("read the document queue: %w", err)
 		}
@@ -88,31 +84,6 @@ func (q *Parcels) Next() (*Parcel, error) {
 			return parcel, nil
 		}
 	}
-}
-
-// errAstray ends the reading, since the message would otherwise wait for minutes and be overtaken.
-var errAstray = errors.New("a message went astray")
-
-func (q *Parcels) nextMessage() (jetstream.Msg, error) {
-	msg, err := q.messages.Next()
-	// A consumer that is only choosing a leader is back sooner than a new one would be.
-	for ; errors.Is(err, jetstream.ErrNoHeartbeat); msg, err = q.messages.Next() {
-		look, cancel := context.WithTimeout(q.ctx, quickAttempt)
-		info, err := q.consumer.Info(look)
-		if cancel(); err != nil && !leaderless(err) {
-			return nil, err
-		} else if err == nil && info.Delivered.Consumer != q.received {
-			return nil, errAstray
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	q.received++
-	if metadata, err := msg.Metadata(); err != nil || metadata.Sequence.Consumer != q.received {
-		return nil, errAstray
-	}
-	return msg, nil
 }
 
 func (q *Parcels) assemble(msg jetstream.Msg, now time.Time) *Parcel {

@@ -7,9 +7,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// PullHeartbeat has a consumer notice within seconds that its server has gone.
-const PullHeartbeat = jetstream.PullHeartbeat(2 * time.Second)
-
 // InBulk is how far to read ahead for speed.
 const InBulk = 1024
 
@@ -23,9 +20,7 @@ type Reader struct {
 	subjects []string
 	after    uint64
 
-	messages  jetstream.MessagesContext
-	stop      func()
-	delivered uint64 // By the current consumer.
+	pull *pull
 }
 
 // Read starts after a sequence, and ends with ctx. It holds up to ahead messages in memory.
@@ -39,13 +34,8 @@ func (r *Reader) subscribe() error {
 	if err != nil {
 		return err
 	}
-	if r.messages, err = consumer.Messages(jetstream.PullMaxMessagesWithBytesLimit(r.ahead, 8<<20), PullHeartbeat); err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancel(r.ctx)
-	context.AfterFunc(ctx, r.messages.Stop)
-	r.stop, r.delivered = stop, 0
-	return nil
+	r.pull, err = startPull(r.ctx, consumer, jetstream.PullMaxMessagesWithBytesLimit(r.ahead, 8<<20))
+	return err
 }
 
 func (r *Reader) createConsumer() (jetstream.Consumer, error) {
@@ -66,14 +56,12 @@ func (r *Reader) createConsumer() (jetstream.Consumer, error) {
 // Next waits for the next message.
 func (r *Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 	for {
-		if msg, err := r.messages.Next(); err == nil {
-			if metadata, err := msg.Metadata(); err == nil && metadata.Sequence.Consumer == r.delivered+1 {
-				r.delivered, r.after = metadata.Sequence.Consumer, metadata.Sequence.Stream
-				return msg, metadata, nil
-			}
+		if msg, metadata, err := r.pull.next(); err == nil {
+			r.after = metadata.Sequence.Stream
+			return msg, metadata, nil
 		}
 		// A message or the consumer was lost, so go on with another.
-		r.stop()
+		r.pull.stop()
 		if err := r.ctx.Err(); err != nil {
 			return nil, nil, err
 		}

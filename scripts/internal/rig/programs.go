@@ -10,7 +10,7 @@ import (
 )
 
 // Systems give outgoing connections ports from 32768 up, which could take one of ours while its program is down.
-const firstPort, portCount = 12000, 20000
+const firstPort, portCount = 12000, 16000
 
 var lastPort atomic.Int64
 

@@ -47,30 +47,30 @@ func (a *Admin) LatestEvents(ctx context.Context, count int) (events []event.Eve
 const eventsBuffered = 32
 
 // FollowEvents sends the events after a sequence, of one feed or with "" of all, until ctx ends.
+// It closes the channel if it cannot go on.
 func (a *Admin) FollowEvents(ctx context.Context, feedID string, after uint64) (<-chan StreamedEvent, error) {
-	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1}
+	var subjects []string
 	if feedID != "" {
 		if _, err := a.feed(feedID); err != nil {
 			return nil, err
 		}
-		config.FilterSubjects = []string{bus.ItemSubject(feedID, "*")}
+		subjects = []string{bus.ItemSubject(feedID, "*")}
 	}
-	consumer, err := a.Bus.Items.OrderedConsumer(ctx, bus.ItemsStream, config)
+	reader, err := bus.Read(ctx, a.Bus.Items, bus.ItemsStream, after, eventsBuffered, subjects...)
 	if err != nil {
 		return nil, err
 	}
 	events := make(chan StreamedEvent)
-	consuming, err := consumer.Consume(func(msg jetstream.Msg) {
-		if meta, err := msg.Metadata(); err == nil && bus.IsEvent(msg.Headers(), meta.Sequence.Stream) {
-			select {
-			case events <- StreamedEvent{meta.Sequence.Stream, msg.Data()}:
-			case <-ctx.Done():
+	go func() {
+		defer close(events)
+		for msg, metadata, err := reader.Next(); err == nil; msg, metadata, err = reader.Next() {
+			if bus.IsEvent(msg.Headers(), metadata.Sequence.Stream) {
+				select {
+				case events <- StreamedEvent{metadata.Sequence.Stream, msg.Data()}:
+				case <-ctx.Done():
+				}
 			}
 		}
-	}, jetstream.PullMaxMessages(eventsBuffered))
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(ctx, consuming.Stop)
+	}()
 	return events, nil
 }

@@ -39,7 +39,10 @@ func (h api) events(c echo.Context) error {
 			return nil
 		case <-idle:
 			_, err = fmt.Fprint(out, ":\n\n")
-		case e := <-events:
+		case e, open := <-events:
+			if !open {
+				return nil // The listener reconnects.
+			}
 			_, err = fmt.Fprintf(out, "id: %d\ndata: %s\n\n", e.Sequence, bytes.TrimSpace(e.JSON))
 		}
 	}
