@@ -49,7 +49,7 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(text), &value); err != nil {
 			t.Fatal(err)
 		}
-		_, loading := catalog.ReadFile("test", strings.NewReader(text), func(string) (string, bool) { return "4", true }, publisher.Rules())
+		_, loading := catalog.ReadFile("test", []byte(text), func(string) (string, bool) { return "4", true }, publisher.Rules())
 		if checking := resolved.Validate(value); (checking == nil) != valid || (loading == nil) != valid {
 			t.Errorf("%s\nthe schema says %v\nthe loader says %v", text, checking, loading)
 		}

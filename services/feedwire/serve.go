@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -66,6 +67,7 @@ func serve(ctx context.Context, urls []string) error {
 	if err := p.open(ctx, file, global.natsListen); err != nil {
 		return err
 	}
+	debug.FreeOSMemory() // Reading a file takes several times what its entries do.
 	if err := addFeeds(ctx, p.Catalog, urls); err != nil {
 		return err
 	}
@@ -138,6 +140,7 @@ func reloadOn(ctx context.Context, signals <-chan os.Signal, c *catalog.Catalog)
 		if err == nil {
 			err = c.Reconcile(ctx, file)
 		}
+		debug.FreeOSMemory()
 		if err != nil {
 			slog.Error("kept the running configuration", "error", err)
 		} else {

@@ -39,7 +39,8 @@ type Catalog struct {
 	entries map[Kind]*collection
 	client  *fetch.Client
 
-	readers  atomic.Pointer[readers] // Nil when a change has outdated it.
+	readers  atomic.Pointer[readers]  // Nil when a change has outdated it.
+	sources  atomic.Pointer[sync.Map] // What SourcesOf has found since the last change, by *Output.
 	revision progress.Mark
 }
 
@@ -62,6 +63,7 @@ func Open(ctx context.Context, b *bus.Bus, key *secret.Key, rules Rules) (*Catal
 		entries:   map[Kind]*collection{},
 		client:    fetch.NewClient(fetch.Allowed{}),
 	}
+	c.sources.Store(&sync.Map{})
 	for kind := range blanks {
 		c.entries[kind] = &collection{byID: map[string]Entry{}}
 	}
@@ -126,6 +128,7 @@ func (c *Catalog) replace(ref Ref, current Entry) (old Entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	old = c.entries[ref.Kind].set(ref.ID, current)
+	c.sources.Store(&sync.Map{})
 	switch ref.Kind {
 	case KindAutomations, KindOutputs:
 		c.readers.Store(nil)

@@ -50,7 +50,7 @@ func TestReconcileChangesOnlyWhatDiffers(t *testing.T) {
 	if err := reconcile(text); err != nil || c.Revision() != revision {
 		t.Errorf("the same file again: %v, revision %d to %d", err, revision, c.Revision())
 	}
-	if err := reconcile("feeds:\n- id: f0\n  url: https://moved.example"); err == nil || !strings.Contains(err.Error(), "line 3: url: is fixed") || c.Revision() != revision {
+	if err := reconcile("feeds:\n- id: f0\n  url: https://moved.example"); err == nil || !strings.Contains(err.Error(), "line 2: url: is fixed") || c.Revision() != revision {
 		t.Errorf("a changed URL: %v", err)
 	}
 	if err := put(t, c, catalog.KindFeeds, "f0", `{"paused": true}`); !errors.Is(err, catalog.ErrReadOnly) {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/feedwire/feedwire/shared/yamltext"
 )
 
 // maxProblems is how many of a file's faults are reported at once.
@@ -20,32 +21,35 @@ type File struct {
 	Entries []Entry
 
 	name     string
-	nodes    map[Ref]*yaml.Node
+	lines    map[Ref]int
+	nodes    map[Ref]*yaml.Node // Of all but feeds, which are many, and whose nodes are far larger than they are.
 	problems []error
 }
 
 // LoadFile reads and checks a configuration file. Each fault is reported with its line.
 func LoadFile(path string, rules Rules) (*File, error) {
-	in, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("read the configuration: %w", err)
 	}
-	defer in.Close()
-	return ReadFile(path, in, os.LookupEnv, rules)
+	return ReadFile(path, text, os.LookupEnv, rules)
 }
 
 // ReadFile is LoadFile for any text and environment.
-func ReadFile(name string, in io.Reader, lookup func(string) (string, bool), rules Rules) (*File, error) {
-	f := &File{name: name, nodes: map[Ref]*yaml.Node{}}
-	root, err := readYAML(in)
+func ReadFile(name string, text []byte, lookup func(string) (string, bool), rules Rules) (*File, error) {
+	f := &File{name: name, lines: map[Ref]int{}, nodes: map[Ref]*yaml.Node{}}
+	root, err := yamltext.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if root == nil {
 		return f, nil
 	}
+	if root.Kind != yaml.MappingNode {
+		return nil, fmt.Errorf("%s: line %d: expected keys such as feeds and accounts", name, root.Line)
+	}
 	// Each step would only repeat the faults of the one before.
-	if prepare(root, lookup, f.report); len(f.problems) == 0 {
+	if expand(root, lookup, f.report); len(f.problems) == 0 {
 		f.readSections(root, rules)
 	}
 	if len(f.problems) == 0 {
@@ -97,33 +101,52 @@ func (f *File) readEntry(kind Kind, node *yaml.Node, rules Rules) {
 		err = entry.validate(rules)
 	}
 	if err != nil {
-		f.reject(node, err)
+		f.rejectAt(node, err)
 		return
 	}
-	if first := f.nodes[entry.Ref()]; first != nil {
-		f.report(node.Line, fmt.Sprintf("%s is already defined on line %d", entry.Ref(), first.Line))
+	ref := entry.Ref()
+	if first, defined := f.lines[ref]; defined {
+		f.report(node.Line, fmt.Sprintf("%s is already defined on line %d", ref, first))
 		return
 	}
 	entry.History().FromFile = true
-	f.Entries, f.nodes[entry.Ref()] = append(f.Entries, entry), node
+	if f.Entries, f.lines[ref] = append(f.Entries, entry), node.Line; kind != KindFeeds {
+		f.nodes[ref] = node
+	}
 }
 
 func (f *File) checkReferences() {
 	for _, entry := range f.Entries {
 		for _, ref := range entry.references() {
-			if f.nodes[ref.to] == nil {
-				f.reject(f.nodes[entry.Ref()], invalid(ref.field, "there is no %s in this file", ref.to))
+			if !f.defines(ref.to) {
+				f.reject(entry.Ref(), invalid(ref.field, "there is no %s in this file", ref.to))
 			}
 		}
 		if o, isOutput := entry.(*Output); isOutput {
-			if err := o.checkPrivacy(o.sourcesAmong(slices.Values(f.Entries))); err != nil {
-				f.reject(f.nodes[o.Ref()], err)
+			if err := o.checkPrivacy(f.sourcesOf(o)); err != nil {
+				f.reject(o.Ref(), err)
 			}
 		}
 	}
 }
 
-func (f *File) reject(node *yaml.Node, err error) {
+func (f *File) sourcesOf(o *Output) (sources []*Feed) {
+	isSource := o.drawsOn()
+	for _, entry := range f.Entries {
+		if isSource(entry) {
+			sources = append(sources, entry.(*Feed))
+		}
+	}
+	return sources
+}
+
+func (f *File) defines(ref Ref) bool { return f.lines[ref] > 0 }
+
+func (f *File) reject(ref Ref, err error) {
+	f.rejectAt(cmp.Or(f.nodes[ref], &yaml.Node{Line: f.lines[ref]}), err)
+}
+
+func (f *File) rejectAt(node *yaml.Node, err error) {
 	line := node.Line
 	if field, ok := errors.AsType[*FieldError](err); ok {
 		line = lineOf(node, field.Field)
@@ -147,7 +170,7 @@ func (f *File) err() error {
 
 // Count returns how many entries of a kind the file defines.
 func (f *File) Count(kind Kind) (n int) {
-	for ref := range f.nodes {
+	for ref := range f.lines {
 		if ref.Kind == kind {
 			n++
 		}

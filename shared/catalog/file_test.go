@@ -19,7 +19,7 @@ var testRules = catalog.Rules{
 
 func read(text string) (*catalog.File, error) {
 	env := map[string]string{"TOKEN": "a: #b\n", "EMPTY": ""}
-	return catalog.ReadFile("f.yaml", strings.NewReader(text), func(name string) (string, bool) {
+	return catalog.ReadFile("f.yaml", []byte(text), func(name string) (string, bool) {
 		value, set := env[name]
 		return value, set
 	}, testRules)

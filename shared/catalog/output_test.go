@@ -50,7 +50,7 @@ func TestOutputFaultsNameTheirLine(t *testing.T) {
 		"  feeds: [a]\n  image: cover.png":   "line 7: image:",
 		"  feeds: [a]\n  overrides:\n  - {feed: a, item: x}\n  - {feed: a, item: y, published: soon}": "line 9: overrides.1.published:",
 	} {
-		if _, err := catalog.ReadFile("f", strings.NewReader(head+fields), nil, testRules); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := catalog.ReadFile("f", []byte(head+fields), nil, testRules); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", fields, err, want)
 		}
 	}
@@ -76,5 +76,22 @@ func TestOutputNeedsAFeedAgainOnlyWhenItRejoins(t *testing.T) {
 	}
 	if back := needsAfter(`{"include": [{"feed": "a", "item": "x"}]}`); len(back) != 1 || back[0] == first[0] {
 		t.Errorf("after rejoining, the needs are %v, and were %v", back, first)
+	}
+}
+
+func TestAnOutputsSourcesFollowItsProject(t *testing.T) {
+	c := open(t, bustest.New(t, 1))
+	if err := put(t, c, catalog.KindOutputs, "o", `{"projects": ["p"]}`); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct{ feed, project, want string }{{"b", "p", "b"}, {"a", "p", "a b"}, {"b", "other", "a"}} {
+		err := put(t, c, catalog.KindFeeds, step.feed, `{"url": "https://a.example", "project": "`+step.project+`"}`)
+		var ids []string
+		for _, f := range c.SourcesOf(c.Output("o")) {
+			ids = append(ids, f.ID)
+		}
+		if strings.Join(ids, " ") != step.want {
+			t.Errorf("%+v: got %v, %v", step, ids, err)
+		}
 	}
 }

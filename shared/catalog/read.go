@@ -10,14 +10,12 @@ import (
 
 // collection is the entries of one kind.
 type collection struct {
-	byID    map[string]Entry
-	changes uint64
-	sorted  []string // Nil when an addition or removal has outdated it; never changed in place.
+	byID   map[string]Entry
+	sorted []string // Nil when an addition or removal has outdated it; never changed in place.
 }
 
 func (c *collection) set(id string, entry Entry) (old Entry) {
 	old = c.byID[id]
-	c.changes++
 	if old == nil || entry == nil {
 		c.sorted = nil
 	}
@@ -91,11 +89,17 @@ func (c *Catalog) Count(kind Kind) int {
 	return len(c.entries[kind].byID)
 }
 
-// Changes grows with each change to a kind's entries.
-func (c *Catalog) Changes(kind Kind) uint64 {
+// where returns the entries of a kind that match, in order of id. Match must not use the catalog.
+func (c *Catalog) where(kind Kind, match func(Entry) bool) (found []Entry) {
 	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.entries[kind].changes
+	for _, entry := range c.entries[kind].byID {
+		if match(entry) {
+			found = append(found, entry)
+		}
+	}
+	c.mu.RUnlock()
+	slices.SortFunc(found, byID)
+	return found
 }
 
 // After yields a kind's entries whose ids sort after id, in order.

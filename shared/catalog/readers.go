@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 )
@@ -42,30 +41,38 @@ func (c *Catalog) AutomationsOf(f *Feed) []*Automation { return c.currentReaders
 // OutputsOf returns the outputs that draw on a feed, by rule or by hand, in order of id. The slice is shared.
 func (c *Catalog) OutputsOf(f *Feed) []*Output { return c.currentReaders().outputs.of(f) }
 
-// SourcesOf returns the feeds that an output draws on, in order of id.
+// SourcesOf returns the feeds that an output draws on, in order of id. The slice is shared.
 func (c *Catalog) SourcesOf(o *Output) []*Feed {
-	named := o.namedFeeds()
-	if len(o.Projects) > 0 || slices.Contains(named, AllFeeds) {
-		return o.sourcesAmong(c.After(KindFeeds, ""))
+	known := c.sources.Load()
+	if sources, found := known.Load(o); found {
+		return sources.([]*Feed)
 	}
 	var sources []*Feed
-	for _, id := range named {
-		if f := c.Feed(id); f != nil {
-			sources = append(sources, f)
+	if named := o.namedFeeds(); len(o.Projects) > 0 || slices.Contains(named, AllFeeds) {
+		for _, entry := range c.where(KindFeeds, o.drawsOn()) {
+			sources = append(sources, entry.(*Feed))
+		}
+	} else {
+		for _, id := range named {
+			if f := c.Feed(id); f != nil {
+				sources = append(sources, f)
+			}
 		}
 	}
-	return sources
+	if c.Output(o.ID) == o {
+		known.Store(o, slices.Clip(sources))
+	}
+	return slices.Clip(sources)
 }
 
-func (o *Output) sourcesAmong(entries iter.Seq[Entry]) (sources []*Feed) {
+// drawsOn returns a test for the output's sources.
+func (o *Output) drawsOn() func(Entry) bool {
 	var index sourceIndex[*Output]
 	index.add(o, o.namedFeeds(), o.Projects)
-	for entry := range entries {
-		if f, isFeed := entry.(*Feed); isFeed && len(index.of(f)) > 0 {
-			sources = append(sources, f)
-		}
+	return func(entry Entry) bool {
+		f, isFeed := entry.(*Feed)
+		return isFeed && len(index.of(f)) > 0
 	}
-	return sources
 }
 
 // NeedsOf names who must see all of a feed's existing items once, in a fixed order.

@@ -93,7 +93,7 @@ func (c *Catalog) Reconcile(ctx context.Context, file *File) error {
 		ref := entry.Ref()
 		if old := c.Get(ref); old != nil {
 			if err := entry.replaces(old); err != nil {
-				file.reject(file.nodes[ref], err)
+				file.reject(ref, err)
 			}
 			if old.History().FromFile && sameFields(old, entry) {
 				continue
@@ -101,7 +101,7 @@ func (c *Catalog) Reconcile(ctx context.Context, file *File) error {
 		}
 		change, err := c.put(entry)
 		if err != nil {
-			file.reject(file.nodes[ref], err)
+			file.reject(ref, err)
 		}
 		changes[ref.Kind] = append(changes[ref.Kind], change)
 	}
@@ -112,10 +112,8 @@ func (c *Catalog) Reconcile(ctx context.Context, file *File) error {
 	var ordered []*nats.Msg
 	for _, kind := range slices.Concat([]Kind{KindSettings}, Listed[1:], Listed[:1]) {
 		ordered = append(ordered, changes[kind]...)
-		for old := range c.After(kind, "") {
-			if old.History().FromFile && file.nodes[old.Ref()] == nil {
-				ordered = append(ordered, removal(old.Ref()))
-			}
+		for _, old := range c.where(kind, func(old Entry) bool { return old.History().FromFile && !file.defines(old.Ref()) }) {
+			ordered = append(ordered, removal(old.Ref()))
 		}
 	}
 	return c.store(ctx, ordered)

@@ -2,15 +2,13 @@
 package assign
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/feedwire/feedwire/shared/schema"
+	"github.com/feedwire/feedwire/shared/yamltext"
 )
 
 // Help explains the forms to the user.
@@ -122,27 +120,11 @@ func set(fields map[string]any, path []string, value any) {
 	}
 }
 
-// YAML takes a password such as *word for a reference, and its error would repeat it.
-var quotedAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
-
 // ParseYAML reads YAML or JSON. As in the configuration file, a value such as 007 stays text.
 func ParseYAML(text []byte) (value any, err error) {
-	var root yaml.Node
-	if err = yaml.Unmarshal(text, &root); err == nil {
-		keepAsText(&root)
+	root, err := yamltext.Parse(text)
+	if root != nil {
 		err = root.Decode(&value)
 	}
-	if err != nil {
-		return nil, errors.New(quotedAnchor.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "put a value that starts with * in quotes"))
-	}
-	return value, nil
-}
-
-func keepAsText(node *yaml.Node) {
-	if node.Kind == yaml.ScalarNode && node.Tag != "!!null" && node.Tag != "!!merge" {
-		node.Tag = "!!str"
-	}
-	for _, child := range node.Content {
-		keepAsText(child)
-	}
+	return value, err
 }
