@@ -67,8 +67,6 @@ func (p *poller) enrol(f *catalog.Feed) {
 	}
 	if p.listening.Load() {
 		p.plan(s, f, loadState(p.local.Begin(), f))
-	} else {
-		p.stale[f.ID] = struct{}{}
 	}
 }
 

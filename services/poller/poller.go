@@ -73,7 +73,7 @@ func (p *poller) run(ctx context.Context, l *lease.Lease) (err error) {
 	defer p.differ.close()
 	defer p.Catalog.Listen(p.catalogChanged)()
 	p.listening.Store(true)
-	p.replanAll()
+	p.locked(p.planAll)
 
 	pushes, err := p.Bus.Conn.Subscribe(calls.PushOutcomeSubject(p.shard), p.pushed)
 	if err != nil {

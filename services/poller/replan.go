@@ -24,7 +24,7 @@ func (p *poller) catalogChanged(old, current catalog.Entry) {
 		})
 	default:
 		if !p.listening.Load() {
-			return // Every feed is stale.
+			return // Every feed has yet to be planned.
 		}
 		feeds := slices.Concat(p.neededBy(old), p.neededBy(current))
 		p.locked(func() {
@@ -57,6 +57,23 @@ func (p *poller) feedChanged(f *catalog.Feed, old, current catalog.Entry) {
 		s.halt()
 	}
 	p.enrol(f)
+}
+
+// planAll reads the feeds' states in one pass, which is far quicker than looking each up. The caller holds mu.
+func (p *poller) planAll() {
+	tx := p.local.Begin()
+	tx.Scan(statePrefix, "", func(key string, value []byte) bool {
+		id := key[len(statePrefix):]
+		if s, f := p.roster.slots[id], p.Catalog.Feed(id); s != nil && f != nil {
+			p.plan(s, f, decodeState(tx, f, value))
+		}
+		return true
+	})
+	for id, s := range p.roster.slots {
+		if f := p.Catalog.Feed(id); s.health == "" && f != nil {
+			p.plan(s, f, decodeState(tx, f, nil))
+		}
+	}
 }
 
 // replanSome plans some of the stale feeds again, and reports whether there are more. The caller holds mu.

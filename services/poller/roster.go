@@ -25,15 +25,16 @@ type slot struct {
 	health    calls.Health
 
 	agenda *agenda.Agenda[*slot] // The one it is on, while it is idle and has a due time.
-	inLine bool
-	asked  bool      // A sync wants a check that has not started yet.
-	turn   *turn     // Set while it is being checked.
-	next   []*waiter // For its next check.
+	turn   *turn                 // Set while it is being checked.
+	next   []*waiter             // For its next check.
 
-	full     bool          // That sync wants all of a site's pages.
 	pagesDue map[int64]int // As in site.Forecast.Others.
 	// A slot with a permit is no feed, but one request of a site in its host's line.
 	permit chan error
+
+	inLine bool
+	asked  bool // A sync wants a check that has not started yet.
+	full   bool // That sync wants all of a site's pages.
 }
 
 // turn is what happens to a feed while it is being checked.

@@ -47,8 +47,13 @@ type state struct {
 }
 
 func loadState(tx *store.Tx, f *catalog.Feed) *state {
+	value, _ := tx.Get(statePrefix + f.ID)
+	return decodeState(tx, f, value)
+}
+
+func decodeState(tx *store.Tx, f *catalog.Feed, value []byte) *state {
 	var s state
-	if created := f.Created.UnixNano(); !tx.Load(statePrefix+f.ID, &s) || s.Created != created {
+	if created := f.Created.UnixNano(); value == nil || !tx.Decode(value, &s) || s.Created != created {
 		return &state{Created: created}
 	}
 	return &s

@@ -30,12 +30,12 @@ func Compile(source string) (*Filter, error) {
 	return &Filter{program}, nil
 }
 
-// Match reports whether the filter selects the event's item.
-func (f *Filter) Match(e event.Event) (bool, error) {
+// Match reports whether the filter selects an event. It asks for the event's fields only if it must.
+func (f *Filter) Match(fields func() map[string]any) (bool, error) {
 	if f == nil {
 		return true, nil
 	}
-	result, err := expr.Run(f.program, e.Fields())
+	result, err := expr.Run(f.program, fields())
 	if err != nil {
 		return false, oneLine(err)
 	}

@@ -27,7 +27,7 @@ func TestFilters(t *testing.T) {
 		f, err := Compile(source)
 		if err != nil {
 			t.Errorf("%s: %v", source, err)
-		} else if got, err := f.Match(sample); got != want || err != nil {
+		} else if got, err := f.Match(sample.Fields); got != want || err != nil {
 			t.Errorf("%s = %t, %v", source, got, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/nats-io/nats.go/jetstream"
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/shared/bus"
@@ -48,7 +49,9 @@ func (s *Shard) positionIsInLog(ctx context.Context) (bool, error) {
 // replay applies the commits after the position. If a former owner is still
 // writing meanwhile, our fence is rejected and we start over.
 func (s *Shard) replay(ctx context.Context) error {
-	end, err := ignoreMissing(s.stream.GetLastMsgForSubject(ctx, s.subject))
+	end, err := bus.Insist(ctx, s.bus.JS, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return ignoreMissing(s.stream.GetLastMsgForSubject(ctx, s.subject))
+	})
 	if err != nil {
 		return err
 	}

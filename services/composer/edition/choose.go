@@ -81,7 +81,7 @@ func (s *Selection) judge(c *Candidate, rule *filter.Filter, hasRoom bool) Reaso
 	item, _ := c.source.Item(s.tx, c.ID)
 	from := event.Feed{ID: c.source.Feed, Title: c.source.Channel.Title, Link: c.source.Channel.Link, Project: c.source.project}
 	var match bool
-	switch match, c.failure = rule.Match(event.Make("", event.New, time.Time{}, event.Data{Feed: from, Item: item})); {
+	switch match, c.failure = rule.Match(event.Make("", event.New, time.Time{}, event.Data{Feed: from, Item: item}).Fields); {
 	case c.failure != nil:
 		return FilterFailed
 	case !match:

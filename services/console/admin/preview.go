@@ -120,7 +120,7 @@ func (a *Admin) PreviewEvents(ctx context.Context, automation *catalog.Automatio
 			e = event.Make(e.ID, event.Triggered, e.Time, e.Data)
 		}
 		item := PreviewItem{Feed: e.Data.Feed.ID, Title: e.Data.Item.Title, URL: e.Data.Item.URL, Posts: []calls.PreviewResult{}}
-		if item.Selected, err = selection.Match(e); err != nil {
+		if item.Selected, err = selection.Match(e.Fields); err != nil {
 			item.Error = err.Error()
 		}
 		for _, id := range automation.Accounts {

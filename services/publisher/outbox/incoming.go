@@ -14,7 +14,8 @@ import (
 // incoming is an event, encoded at most once however many posts it makes.
 type incoming struct {
 	event.Event
-	json []byte
+	json   []byte
+	fields map[string]any
 
 	// exempt events are posted whatever their age.
 	exempt bool
@@ -30,6 +31,14 @@ func (e *incoming) encoded() []byte {
 		e.json = e.JSON()
 	}
 	return e.json
+}
+
+// sharedFields serves every filter that reads the event.
+func (e *incoming) sharedFields() map[string]any {
+	if e.fields == nil {
+		e.fields = e.Fields()
+	}
+	return e.fields
 }
 
 // label names the item in lists.

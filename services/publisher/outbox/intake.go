@@ -101,7 +101,7 @@ func (s Step) selects(to destination, e *incoming) bool {
 		s.pass(to, e, "skipped", "the automation is disabled")
 		return false
 	}
-	match, err := to.filter.Match(e.Event)
+	match, err := to.filter.Match(e.sharedFields)
 	switch err = cmp.Or(to.err, err); {
 	case err != nil:
 		s.skip(to, e, "the filter failed: "+err.Error())
