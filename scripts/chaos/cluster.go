@@ -69,6 +69,7 @@ func cluster(t rig.T) {
 		{"one of each service killed", onProcesses((*rig.Feedwire).Kill, (*rig.Feedwire).Start)},
 		{"one of each frozen past its lease", onProcesses(signal(syscall.SIGSTOP), signal(syscall.SIGCONT))},
 		{"a NATS server killed", onServer((*natsNode).kill, (*natsNode).start)},
+		{"a NATS server lost with its disk", onServer((*natsNode).kill, (*natsNode).replace)},
 		{"a NATS server cut off", onServer(func(n *natsNode) { n.cutOff.Store(true) }, func(n *natsNode) { n.cutOff.Store(false) })},
 	}
 	for range *rounds {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/scripts/internal/rig"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/fetch"
 )
 
@@ -39,7 +40,7 @@ func menaces(t rig.T) map[string]menace {
 	t.Cleanup(forbidden.Close)
 	stream := func(chunk []byte, gap time.Duration) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			for _, err := w.Write(chunk); err == nil && pause(r.Context(), gap); _, err = w.Write(chunk) {
+			for _, err := w.Write(chunk); err == nil && agenda.Pause(r.Context(), gap); _, err = w.Write(chunk) {
 				w.(http.Flusher).Flush()
 			}
 		}

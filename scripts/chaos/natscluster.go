@@ -22,6 +22,7 @@ type natsNode struct {
 	t       rig.T
 	args    []string
 	env     []string
+	store   string
 	port    int
 	monitor int // The port of its health check.
 	process *exec.Cmd
@@ -50,13 +51,14 @@ func startNATSCluster(t rig.T) natsCluster {
 			}
 		}
 		name := fmt.Sprint("nats-", i+1)
+		node.store = filepath.Join(dir, name)
 		node.args = []string{
 			binary, "--config", filepath.Join(rig.Root(t), "deploy/nats/cluster.conf"), "--name", name,
 			"--addr", "127.0.0.1", "--http_port", fmt.Sprint(node.monitor), "--port", fmt.Sprint(node.port), "--cluster", fmt.Sprintf("nats://route:%s@127.0.0.1:%d", natsPassword, routePorts[i]),
 			// An address where nothing listens, so that no route gets around the links.
 			"--cluster_advertise", fmt.Sprint("127.0.0.1:", rig.FreePort(t)),
 		}
-		node.env = append(os.Environ(), "STORE_DIR="+filepath.Join(dir, name), "ROUTES=["+strings.Join(routes, ",")+"]")
+		node.env = append(os.Environ(), "STORE_DIR="+node.store, "ROUTES=["+strings.Join(routes, ",")+"]")
 		for _, user := range []string{"SERVICES", "RELAY", "READER", "ROUTE"} {
 			node.env = append(node.env, user+"_PASSWORD="+natsPassword)
 		}
@@ -97,6 +99,11 @@ func (n *natsNode) start() {
 		conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", n.port))
 		return err == nil && conn.Close() == nil
 	})
+}
+
+func (n *natsNode) replace() {
+	rig.Must(n.t, os.RemoveAll(n.store))
+	n.start()
 }
 
 func (n *natsNode) kill() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/feedwire/feedwire/scripts/internal/rig"
 	"github.com/feedwire/feedwire/services/publisher/accounts/accountstest"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/event"
 	"github.com/feedwire/feedwire/shared/fetch"
 )
@@ -107,7 +108,7 @@ func (w *world) publish() (stop func()) {
 		})
 	}
 	running.Go(func() {
-		for pause(ctx, *articleGap) {
+		for agenda.Pause(ctx, *articleGap) {
 			i := random.IntN(blogCount)
 			if w.add(i); len(changed[i]) == 0 {
 				changed[i] <- struct{}{}
@@ -130,18 +131,8 @@ func (w *world) add(blog int) {
 	w.blogs[blog].Publish(title)
 }
 
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
-
 func (w *world) pause(d time.Duration) {
-	if !pause(w.t.Context(), d) {
+	if !agenda.Pause(w.t.Context(), d) {
 		w.t.Fatalf("interrupted")
 	}
 }

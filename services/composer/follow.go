@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/services/composer/index"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -41,10 +42,10 @@ func (c *composer) follow(ctx context.Context) error {
 
 // skipWhileUnused lets the log go by unread until there is an output.
 func (c *composer) skipWhileUnused(ctx context.Context, log store.Log, cursor store.Cursor) (store.Cursor, error) {
-	wanted := make(chan struct{}, 1)
+	wanted := agenda.NewBell()
 	defer c.Catalog.Listen(func(_, current catalog.Entry) {
-		if _, isOutput := current.(*catalog.Output); isOutput && len(wanted) == 0 {
-			wanted <- struct{}{}
+		if _, isOutput := current.(*catalog.Output); isOutput {
+			wanted.Ring()
 		}
 	})()
 	for {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/services/composer/index"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/store"
 )
 
@@ -17,16 +18,7 @@ const (
 
 // tidy forgets what no output needs any more.
 func (c *composer) tidy(ctx context.Context) error {
-	for {
-		if err := c.forgetUnused(ctx, time.Now()); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(tidyEvery):
-		}
-	}
+	return agenda.Repeat(ctx, tidyEvery, func() error { return c.forgetUnused(ctx, time.Now()) })
 }
 
 func (c *composer) forgetUnused(ctx context.Context, now time.Time) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/feedwire/feedwire/services/differ/changes"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/catalog"
 	"github.com/feedwire/feedwire/shared/store"
 )
@@ -62,16 +63,7 @@ func release(tx *store.Tx, feedID string, now time.Time) {
 }
 
 func (d *differ) forgetRemovedFeeds(ctx context.Context) error {
-	for {
-		if err := d.sweep(ctx, time.Now()); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(sweepEvery):
-		}
-	}
+	return agenda.Repeat(ctx, sweepEvery, func() error { return d.sweep(ctx, time.Now()) })
 }
 
 func (d *differ) sweep(ctx context.Context, now time.Time) error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/feedwire/feedwire/services/poller/hosts"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/journal"
 )
 
@@ -34,7 +35,7 @@ func (p *poller) saveActivity() error {
 
 // tidy keeps the journal within its bound, and drops the state of removed feeds and forgotten hosts.
 func (p *poller) tidy(ctx context.Context) error {
-	for {
+	return agenda.Repeat(ctx, tidyEvery, func() error {
 		tx := p.local.Begin()
 		journal.Trim(tx, time.Now())
 		var removed []string
@@ -48,18 +49,10 @@ func (p *poller) tidy(ctx context.Context) error {
 			deleteState(tx, id)
 		}
 		p.mu.Lock()
+		defer p.mu.Unlock()
 		for _, host := range p.hosts.Sweep(time.Now()) {
 			tx.Delete(hostPrefix + host)
 		}
-		err := p.local.Commit(tx)
-		p.mu.Unlock()
-		if err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(tidyEvery):
-		}
-	}
+		return p.local.Commit(tx)
+	})
 }

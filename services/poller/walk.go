@@ -13,6 +13,7 @@ import (
 	"github.com/feedwire/feedwire/services/poller/hosts"
 	"github.com/feedwire/feedwire/services/poller/schedule"
 	"github.com/feedwire/feedwire/services/poller/site"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/catalog"
@@ -187,10 +188,7 @@ func (w *walk) readRobots(ctx context.Context) (failure error) {
 // fetchAll returns why some of the visits were not made, or why no more should be.
 func (w *walk) fetchAll(ctx context.Context, visits []*site.Visit) error {
 	if delay := w.frontier.CrawlDelay(); delay > 0 && !w.holdsHost.Load() {
-		select {
-		case <-ctx.Done():
-		case <-time.After(delay):
-		}
+		agenda.Pause(ctx, delay)
 	}
 	refusals := make([]error, len(visits))
 	var fetches sync.WaitGroup

@@ -132,7 +132,7 @@ func (p *publisher) follow(ctx context.Context, from store.Cursor) error {
 
 // tidy keeps the journal and the outbox within their bounds.
 func (p *publisher) tidy(ctx context.Context) error {
-	for {
+	return agenda.Repeat(ctx, trimEvery, func() error {
 		var swept time.Time
 		tx := p.shard.Begin()
 		journal.Trim(tx, time.Now())
@@ -144,13 +144,6 @@ func (p *publisher) tidy(ctx context.Context) error {
 			}
 			tx.Save(sweptKey, time.Now())
 		}
-		if err := p.shard.Commit(tx); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(trimEvery):
-		}
-	}
+		return p.shard.Commit(tx)
+	})
 }

@@ -112,10 +112,7 @@ func (c *chores) drain(ctx context.Context, key string) error {
 		}
 		c.release(feedID)
 		c.busy.Release(1)
-		select {
-		case <-ctx.Done():
-		case <-time.After(rest):
-		}
+		agenda.Pause(ctx, rest)
 		if err := c.busy.Acquire(ctx, 1); err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package agenda
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // LongestWait bounds a wait, since timers do not count the time a machine sleeps.
 const LongestWait = time.Minute
@@ -21,5 +24,24 @@ func (b Bell) Ring() {
 	select {
 	case b <- struct{}{}:
 	default:
+	}
+}
+
+// Pause reports whether the time passed before ctx ended.
+func Pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// Repeat does work now and again after each pause, until it fails or ctx ends.
+func Repeat(ctx context.Context, pause time.Duration, work func() error) error {
+	for {
+		if err := work(); err != nil || !Pause(ctx, pause) {
+			return err
+		}
 	}
 }

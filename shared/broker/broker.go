@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 )
 
@@ -157,19 +158,13 @@ func (b *Broker) ReaderURL() string {
 
 // Watch returns once ctx ends, or with an error if the server has given up storing.
 func (b *Broker) Watch(ctx context.Context) error {
-	tick := time.NewTicker(5 * time.Second)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-tick.C:
-		}
+	for agenda.Pause(ctx, 5*time.Second) {
 		// A stream that failed to write refuses every later write, until it is opened again.
 		if health := b.server.Healthz(nil); !b.server.JetStreamEnabled() || health.Error != "" {
 			return fmt.Errorf("the embedded NATS server can no longer store: %s; check the disk, and start feedwire again", health.Error)
 		}
 	}
+	return nil
 }
 
 // Stop closes the connections and waits for the server to end.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/feedwire/feedwire/shared/agenda"
 )
 
 // restartPause keeps a shard that fails at once from spinning.
@@ -118,10 +120,7 @@ func (k *Keeper) start(ctx context.Context, role Role, shard int, revision uint6
 					slog.Error("restarting a service", "service", role.Name, "shard", shard, "error", err)
 				}
 			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(restartPause):
-			}
+			agenda.Pause(ctx, restartPause)
 		}
 	}()
 }

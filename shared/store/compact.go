@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/feedwire/feedwire/shared/agenda"
 )
 
 const (
@@ -30,10 +32,8 @@ type compaction struct {
 // AwaitFollowers returns once the log may grow. An owner calls it before taking more work.
 func (s *Shard) AwaitFollowers(ctx context.Context) error {
 	for s.outran.Load() {
-		select {
-		case <-ctx.Done():
+		if !agenda.Pause(ctx, followerPatience) {
 			return context.Cause(ctx)
-		case <-time.After(followerPatience):
 		}
 	}
 	return nil
@@ -92,10 +92,8 @@ func (s *Shard) compact(ctx context.Context) error {
 		if passed < c.Through && s.position().Bytes-c.Rewritten > s.log.MaxLead && !s.outran.Swap(true) {
 			slog.Warn("taking no more work until the log's followers catch up; are all services running?", "subject", s.subject, "followers", s.log.Followers)
 		}
-		select {
-		case <-ctx.Done():
+		if !agenda.Pause(ctx, followerPatience) {
 			return context.Cause(ctx)
-		case <-time.After(followerPatience):
 		}
 	}
 	if err := s.stream.Purge(ctx, jetstream.WithPurgeSubject(s.subject), jetstream.WithPurgeSequence(c.Through+1)); err != nil {

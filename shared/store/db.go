@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
 
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/disk"
 )
 
@@ -22,7 +24,7 @@ const collectEvery = 10 * time.Minute
 // DB is a process's one Badger database.
 type DB struct {
 	badger    *badger.DB
-	closing   chan struct{}
+	stop      context.CancelFunc
 	collector sync.WaitGroup
 }
 
@@ -47,8 +49,9 @@ func Open(dir string) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w; it is a working copy, and is rebuilt if you delete it", dir, err)
 	}
-	db := &DB{badger: opened, closing: make(chan struct{})}
-	db.collector.Go(db.collect)
+	ctx, stop := context.WithCancel(context.Background())
+	db := &DB{badger: opened, stop: stop}
+	db.collector.Go(func() { db.collect(ctx) })
 	return db, nil
 }
 
@@ -68,23 +71,16 @@ func removeUnborn(dir string) error {
 
 // Close closes the database. Its shards must have stopped.
 func (db *DB) Close() error {
-	close(db.closing)
+	db.stop()
 	db.collector.Wait()
 	return db.badger.Close()
 }
 
 // collect frees the space of large values, which Badger never does by itself.
-func (db *DB) collect() {
-	tick := time.NewTicker(collectEvery)
-	defer tick.Stop()
-	for {
-		select {
-		case <-db.closing:
-			return
-		case <-tick.C:
-			for freed := true; freed; {
-				freed = db.badger.RunValueLogGC(0.5) == nil
-			}
+func (db *DB) collect(ctx context.Context) {
+	for agenda.Pause(ctx, collectEvery) {
+		for freed := true; freed; {
+			freed = db.badger.RunValueLogGC(0.5) == nil
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/feedwire/feedwire/shared/agenda"
 )
 
 const flushEvery = time.Second
@@ -41,20 +43,7 @@ func (l *Local) Commit(tx *Tx) error {
 }
 
 // Run flushes each second until ctx ends. Call Flush once more after the last commit.
-func (l *Local) Run(ctx context.Context) error {
-	tick := time.NewTicker(flushEvery)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-tick.C:
-			if err := l.Flush(); err != nil {
-				return err
-			}
-		}
-	}
-}
+func (l *Local) Run(ctx context.Context) error { return agenda.Repeat(ctx, flushEvery, l.Flush) }
 
 // Flush stores what has been committed.
 func (l *Local) Flush() error {

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 	"github.com/feedwire/feedwire/shared/calls"
 	"github.com/feedwire/feedwire/shared/codec"
@@ -139,14 +140,7 @@ func (r *relay) copy(ctx context.Context, batch store.Batch) error {
 
 // keepHouse saves the checkpoint, and follows changes to the retention setting.
 func (r *relay) keepHouse(ctx context.Context) error {
-	tick := time.NewTicker(saveEvery)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-tick.C:
-		}
+	for agenda.Pause(ctx, saveEvery) {
 		if err := r.save(ctx); err != nil {
 			return err
 		}
@@ -157,6 +151,7 @@ func (r *relay) keepHouse(ctx context.Context) error {
 			r.kept = want
 		}
 	}
+	return nil
 }
 
 // save outlasts a stop, since a run of feedwire once may end before the first tick.

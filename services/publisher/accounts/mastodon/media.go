@@ -10,6 +10,7 @@ import (
 	"github.com/feedwire/feedwire/services/publisher/accounts/internal/api"
 	"github.com/feedwire/feedwire/services/publisher/accounts/internal/picture"
 	"github.com/feedwire/feedwire/services/publisher/network"
+	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/codec"
 )
 
@@ -59,10 +60,7 @@ func (c *client) upload(ctx context.Context, image picture.Picture, description 
 		if poll == processingPolls {
 			return nil, errors.New("the server took too long to process it")
 		}
-		select {
-		case <-time.After(firstPollAfter << poll):
-		case <-ctx.Done():
-		}
+		agenda.Pause(ctx, firstPollAfter<<poll)
 		err = c.api.Get(ctx, "api/v1/media/"+url.PathEscape(media.ID), nil, &media)
 	}
 	if err != nil {
