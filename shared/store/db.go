@@ -33,7 +33,11 @@ func Open(dir string) (*DB, error) {
 	if err := removeUnborn(dir); err != nil {
 		return nil, err
 	}
-	opened, err := badger.Open(badger.DefaultOptions(dir).
+	defaults := badger.DefaultOptions(dir)
+	// Each table is built in memory, and by default they double in size with each level.
+	defaults.BaseTableSize, defaults.TableSizeMultiplier = 4<<20, 1
+	opened, err := badger.Open(defaults.
+		WithBaseLevelSize(64 << 20).
 		WithLogger(badgerLog{}).
 		// Unsynced, a power cut can leave a hole below a position that survived.
 		WithSyncWrites(true).

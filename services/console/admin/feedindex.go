@@ -1,8 +1,10 @@
 package admin
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +17,8 @@ type feedIndex struct {
 	begin sync.Once
 
 	mu    sync.Mutex
-	lists map[feedGroup]*feedList // None is empty.
+	early map[string]catalog.Entry // The feeds, until the lists are made.
+	lists map[feedGroup]*feedList  // None is empty.
 }
 
 // feedGroup is a project's feeds, the paused ones, or with its zero value all.
@@ -41,15 +44,35 @@ func groupsOf(entry catalog.Entry) (f *catalog.Feed, groups []feedGroup) {
 // feedIndex makes the index on first use, so that a process which is never asked keeps none.
 func (a *Admin) feedIndex() *feedIndex {
 	a.index.begin.Do(func() {
-		a.index.lists = map[feedGroup]*feedList{}
+		a.index.early = map[string]catalog.Entry{}
 		a.Catalog.Listen(a.index.change)
+		a.index.fill()
 	})
 	return &a.index
+}
+
+// fill makes the lists. Adding feeds in order is several times quicker.
+func (x *feedIndex) fill() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.lists = map[feedGroup]*feedList{}
+	for _, id := range slices.Sorted(maps.Keys(x.early)) {
+		x.replace(nil, x.early[id])
+	}
+	x.early = nil
 }
 
 func (x *feedIndex) change(old, current catalog.Entry) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if x.early == nil {
+		x.replace(old, current)
+	} else if ref := cmp.Or(current, old).Ref(); ref.Kind == catalog.KindFeeds {
+		x.early[ref.ID] = current
+	}
+}
+
+func (x *feedIndex) replace(old, current catalog.Entry) {
 	f, groups := groupsOf(old)
 	for _, group := range groups {
 		if x.lists[group].remove(f); x.lists[group].count == 0 {

@@ -17,9 +17,6 @@ func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.Sy
 			return total, err
 		}
 	}
-	if err := a.findProject(req.Project); err != nil {
-		return total, err
-	}
 	req.Revision = a.Catalog.Revision()
 	results, err := calls.Sync.AskAll(ctx, a.Bus, req)
 	if err != nil {
@@ -27,6 +24,11 @@ func (a *Admin) Sync(ctx context.Context, req calls.SyncRequest) (total calls.Sy
 	}
 	for _, result := range results {
 		total.Add(result)
+	}
+	if total.Feeds == 0 {
+		if err := a.findProject(req.Project); err != nil {
+			return total, err
+		}
 	}
 	if req.Wait {
 		// The checks are done, whatever state the other services are in.

@@ -11,6 +11,8 @@ import (
 // A host is behind when its line has not been empty for this long, or will take this long to clear.
 const behindAfter = 5 * time.Minute
 
+const longLine = 1000
+
 // Limits are the operator's settings.
 type Limits interface {
 	// LimitsOf returns how many requests a host gets at once, and the least time between two.
@@ -24,6 +26,7 @@ type Queue[Job comparable] struct {
 	limits Limits
 	hosts  map[string]*host[Job]
 	places map[Job]place[Job]
+	most   int                       // The most jobs that places has held.
 	ready  agenda.Agenda[*host[Job]] // The hosts that have a job in line and room for it.
 	behind agenda.Agenda[*host[Job]] // By when each counts as behind.
 	starts window
@@ -105,7 +108,10 @@ func (q *Queue[Job]) Remove(job Job, now time.Time) {
 }
 
 func (q *Queue[Job]) leave(job Job, at place[Job]) {
-	delete(q.places, job)
+	q.most = max(q.most, len(q.places))
+	if delete(q.places, job); len(q.places) == 0 && q.most > longLine {
+		q.places, q.most = map[Job]place[Job]{}, 0 // An emptied map keeps its memory.
+	}
 	if at.host.waiting[at.lane]--; at.host.waiting[at.lane] == 0 {
 		at.host.lines[at.lane] = nil
 	}

@@ -1,8 +1,6 @@
 package schedule
 
 import (
-	"encoding/binary"
-	"errors"
 	"math"
 	"time"
 )
@@ -173,19 +171,4 @@ func (r *Rhythm) Week(now time.Time) []float32 {
 		week[i] = float32(perHour * s.days[i/24] * s.hours[i%24])
 	}
 	return week
-}
-
-// MarshalBinary spares each check the reflection over every count.
-func (r Rhythm) MarshalBinary() ([]byte, error) {
-	data, _ := binary.Append(make([]byte, 0, 2*8+allCounts*4), binary.LittleEndian, []int64{r.since, r.newest})
-	return binary.Append(data, binary.LittleEndian, r.counts[:])
-}
-
-// UnmarshalBinary implements encoding.BinaryUnmarshaler.
-func (r *Rhythm) UnmarshalBinary(data []byte) error {
-	var times [2]int64
-	n, timesErr := binary.Decode(data, binary.LittleEndian, times[:])
-	_, countsErr := binary.Decode(data[n:], binary.LittleEndian, r.counts[:])
-	r.since, r.newest = times[0], times[1]
-	return errors.Join(timesErr, countsErr)
 }
