@@ -10,9 +10,9 @@ import (
 // deliveries measures webhooks per second to a receiver that takes 100 ms over each.
 func deliveries(t rig.T) {
 	const perFeed = 3
-	o := newOrigin(t, smallShape)
+	o := newOrigin(t, *feedCount, smallShape)
 	o.hookLag = 100 * time.Millisecond
-	feedwire := feedwireSystem(t, newFeedwire(t, o))
+	feedwire := feedwireSystem(t, o, newFeedwire(t, o))
 	firstFetch.run(t, o, feedwire)
 	o.rebuild(perFeed)
 	began, want := time.Now(), int64(perFeed**feedCount)

@@ -27,6 +27,7 @@ const hostCount = 50
 
 // origin serves the feeds from many hosts, and takes the webhooks.
 type origin struct {
+	feeds    int
 	sites    []string
 	hookURL  string
 	env      []string // What a client needs in order to trust it.
@@ -38,8 +39,8 @@ type origin struct {
 	fetched, notModified, delivered atomic.Int64
 }
 
-func newOrigin(t rig.T, shape func(int) shape) *origin {
-	o := &origin{shape: shape}
+func newOrigin(t rig.T, feeds int, shape func(int) shape) *origin {
+	o := &origin{feeds: feeds, shape: shape}
 	for host := range hostCount {
 		server := httptest.NewUnstartedServer(http.HandlerFunc(o.serveFeed))
 		t.Cleanup(server.Close)
@@ -73,7 +74,7 @@ func (o *origin) site(feed int) string { return o.sites[(feed+feed/hostCount)%ho
 func (o *origin) feedURL(feed int) string { return o.site(feed) + "/feed/" + strconv.Itoa(feed) }
 
 func (o *origin) urls() []string {
-	urls := make([]string, *feedCount)
+	urls := make([]string, o.feeds)
 	for i := range urls {
 		urls[i] = o.feedURL(i)
 	}
@@ -125,7 +126,7 @@ func (o *origin) serveFeed(w http.ResponseWriter, r *http.Request) {
 // item remembers what it rendered, so that the origin keeps up with its clients.
 func (o *origin) item(s shape, site string, feed, n int) string {
 	const mostRemembered = 10_000
-	if *feedCount > mostRemembered {
+	if o.feeds > mostRemembered {
 		return s.item(site, feed, n)
 	}
 	text, known := o.rendered.Load([2]int{feed, n})

@@ -62,7 +62,7 @@ func (r round) run(t rig.T, o *origin, s system) time.Duration {
 // rounds measures feeds per CPU-second. The systems take turns within each
 // round, so that a noisy machine affects them alike.
 func rounds(t rig.T) {
-	starters := []func(rig.T, *origin) system{startBare, func(t rig.T, o *origin) system { return feedwireSystem(t, newFeedwire(t, o)) }}
+	starters := []func(rig.T, *origin) system{startBare, func(t rig.T, o *origin) system { return feedwireSystem(t, o, newFeedwire(t, o)) }}
 	if *miniflux != "" {
 		starters = append(starters, startMiniflux)
 	}
@@ -71,7 +71,7 @@ func rounds(t rig.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(table, "Feeds per CPU-second\t")
 	for i, start := range starters {
-		origins = append(origins, newOrigin(t, mixedShape))
+		origins = append(origins, newOrigin(t, *feedCount, mixedShape))
 		systems = append(systems, start(t, origins[i]))
 		settledCPU(systems[i].pids...)
 		fmt.Fprint(table, systems[i].name, "\t")
