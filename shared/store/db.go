@@ -34,7 +34,7 @@ func Open(dir string) (*DB, error) {
 		return nil, err
 	}
 	defaults := badger.DefaultOptions(dir)
-	// Each table is built in memory, and by default they double in size with each level.
+	// Badger keeps eight buffers to build tables in. With tables and a memtable of these sizes none passes 8 MiB.
 	defaults.BaseTableSize, defaults.TableSizeMultiplier = 4<<20, 1
 	opened, err := badger.Open(defaults.
 		WithBaseLevelSize(64 << 20).
@@ -43,7 +43,7 @@ func Open(dir string) (*DB, error) {
 		WithSyncWrites(true).
 		WithDetectConflicts(false).
 		WithMetricsEnabled(false).
-		WithMemTableSize(8 << 20).
+		WithMemTableSize(7 << 20).
 		WithNumMemtables(2).
 		WithNumCompactors(2).
 		WithValueLogFileSize(64 << 20).
