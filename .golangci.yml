@@ -10,6 +10,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - modernize
@@ -19,6 +20,10 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    forbidigo:
+      forbid:
+        - pattern: '\.RealIP$|^middleware\.(Proxy|RateLimiter)'
+          msg: in Echo v4 this trusts headers that any client can forge
     depguard:
       rules:
         poller:

@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,5 +53,22 @@ func TestAReleaseArchive(t *testing.T) {
 		step.Dir = dir
 		runSetup(t, step)
 	}
-	expectTheMainJob(t, filepath.Join(dir, name, "feedwire"), "v0.0.0-test")
+	binary := filepath.Join(dir, name, "feedwire")
+	expectTheMainJob(t, binary, "v0.0.0-test")
+	if found := vulnerabilitiesOf(t, binary); !slices.Equal(found, echoAdvisories) {
+		t.Errorf("govulncheck reports %s, want only %s", found, echoAdvisories)
+	}
+}
+
+// Echo v4 has no fix for these. They are about RealIP and the
+// proxy and rate-limiter middleware, which the linter keeps us from using.
+var echoAdvisories = []string{"GO-2026-6872", "GO-2026-6875"}
+
+func vulnerabilitiesOf(t *testing.T, binary string) []string {
+	scan := exec.Command(installed(t, "bin/govulncheck"), "-mode", "binary", "-scan", "module", "-db", "file://"+installed(t, "vulnerabilities"), binary)
+	report, _ := scan.CombinedOutput() // Its exit status is not zero for any finding.
+	t.Logf("%.4000s", report)
+	found := regexp.MustCompile(`GO-\d{4}-\d+`).FindAllString(string(report), -1)
+	slices.Sort(found)
+	return slices.Compact(found)
 }

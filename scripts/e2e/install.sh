@@ -89,6 +89,14 @@ dendrite() {
 	GOBIN="$cache/bin" go install "github.com/matrix-org/dendrite/cmd/dendrite@$1"
 }
 
+# The module holds a snapshot of Go's vulnerability database.
+govulncheck() {
+	GOBIN="$cache/bin" go install "golang.org/x/vuln/cmd/govulncheck@$1"
+	go -C "$cache" mod download "golang.org/x/vulndb@$2"
+	rm -rf "$cache/vulnerabilities"
+	cp -r --no-preserve=mode "$(go env GOMODCACHE)/golang.org/x/vulndb@$2/data/osv" "$cache/vulnerabilities"
+}
+
 once debian_packages chromium g++ libcurl4 make newsboat python3-doc python3-feedparser python3-podcastparser systemd
 once conda_packages nodejs=22 ntfy=2.21 shellcheck
 once bluesky_pds "$(cksum <"$here/pds/package.json")"
@@ -97,3 +105,4 @@ once snac snac2
 once promtool prometheus
 once deploy_checkers docker-compose nginx
 once dendrite v0.13.8
+once govulncheck v1.11.0 v0.0.0-20261105234957-e22db6528018

@@ -23,6 +23,9 @@ var (
 	platforms = flag.String("platforms", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64", "what to build for")
 )
 
+// toolchain is fixed, since a binary carries its standard library, with whatever faults that has.
+const toolchain = "go1.27.3"
+
 // shipped goes into each archive beside the binary, as far as git tracks it.
 var shipped = []string{"README.md", "CHANGELOG.md", "LICENSE", "docs", "deploy"}
 
@@ -48,7 +51,7 @@ func release(version string) error {
 		binary := filepath.Join(*out, name)
 		build := exec.Command("go", "build", "-trimpath", "-o", binary,
 			"-ldflags", "-s -w -X github.com/feedwire/feedwire/shared/version.release="+version, "./services/feedwire")
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOOS="+system, "GOARCH="+processor), os.Stderr
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOTOOLCHAIN="+toolchain, "GOOS="+system, "GOARCH="+processor), os.Stderr
 		if err := build.Run(); err != nil {
 			return fmt.Errorf("build for %s: %w", platform, err)
 		}
