@@ -47,16 +47,8 @@ func serveWithFeeds(b *testing.B, count int) *rig.Feedwire {
 	}
 	list.WriteString("</body></opml>")
 	fw := rig.Serve(b, manual)
-	b.StartTimer()
 	fw.Call(http.MethodPost, "/import", list.String(), nil)
 	return fw
-}
-
-func BenchmarkImport100000(b *testing.B) {
-	for range b.N {
-		b.StopTimer()
-		serveWithFeeds(b, 100_000)
-	}
 }
 
 func BenchmarkLists(b *testing.B) {

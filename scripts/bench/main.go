@@ -18,6 +18,8 @@ var (
 	repeats   = flag.Int("repeat", 5, "how often to repeat each round after the first fetch")
 	miniflux  = flag.String("miniflux", "", "also run this Miniflux `binary`, on PostgreSQL")
 	postgres  = flag.String("postgres", "/usr/lib/postgresql/15/bin", "the `folder` of PostgreSQL's programs")
+	samples   = flag.String("samples", "", "wide: also check the feeds in this `folder`")
+	onlyJobs  = flag.String("jobs", "", "wide: do only the jobs whose names have this `text`")
 	secure    = flag.Bool("tls", false, "serve the feeds over TLS, with gzip")
 )
 

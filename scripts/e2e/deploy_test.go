@@ -60,7 +60,7 @@ func TestAlertRulesAreValidAndUseRealMetrics(t *testing.T) {
 	runSetup(t, exec.Command(installed(t, "bin/promtool"), "check", "rules", deploy+"prometheus/alerts.yaml"))
 	rules, err := os.ReadFile(deploy + "prometheus/alerts.yaml")
 	rig.Must(t, err)
-	metrics := rig.Serve(t, "").Metrics()
+	metrics := rig.Serve(t, "").Get("/metrics")
 	for _, name := range regexp.MustCompile(`feedwire_\w+`).FindAllString(string(rules), -1) {
 		if !strings.Contains(metrics, "# TYPE "+name+" ") {
 			t.Errorf("there is no metric %s", name)

@@ -17,17 +17,20 @@ func (f *Feedwire) Request(method, path, body string) (int, string) {
 	return f.request(method, "/api/v1"+path, body)
 }
 
-// Metrics returns the text of /metrics.
-func (f *Feedwire) Metrics() string {
+// Get returns what is at a path outside the API.
+func (f *Feedwire) Get(path string) string {
 	f.t.Helper()
-	_, metrics := f.request(http.MethodGet, "/metrics", "")
-	return metrics
+	status, body := f.request(http.MethodGet, path, "")
+	if status != http.StatusOK {
+		f.t.Fatalf("GET %s: %d %.200s", path, status, body)
+	}
+	return body
 }
 
 // Metric returns the value of a series, written as /metrics writes it.
 func (f *Feedwire) Metric(series string) (value float64) {
 	f.t.Helper()
-	_, rest, _ := strings.Cut(f.Metrics(), "\n"+series+" ")
+	_, rest, _ := strings.Cut(f.Get("/metrics"), "\n"+series+" ")
 	if _, err := fmt.Sscan(rest, &value); err != nil {
 		f.t.Fatalf("/metrics has no %s", series)
 	}
