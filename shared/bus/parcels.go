@@ -65,8 +65,7 @@ func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the document queue: %w", err)
 	}
-	pull, err := startPull(ctx, consumer, jetstream.PullMaxMessages(16))
-	return &Parcels{pull: pull, partial: map[string]*Parcel{}}, err
+	return &Parcels{pull: &pull{ctx: ctx, consumer: consumer, ahead: 16}, partial: map[string]*Parcel{}}, nil
 }
 
 // Next waits for the next whole parcel.

@@ -5,47 +5,63 @@ import (
 	"errors"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/feedwire/feedwire/shared/agenda"
 )
 
 const (
-	// pullHeartbeat has a consumer notice within twice this time that its server has gone.
-	pullHeartbeat = 2 * time.Second
-	// auditAfter is how long a consumer may be silent before it is asked what it has sent.
-	auditAfter = 2*pullHeartbeat + time.Second
+	// A fetch notices within two heartbeats that its server has gone.
+	fetchHeartbeat = 2 * time.Second
+	fetchLasts     = 2*fetchHeartbeat + time.Second
+	fetchBytes     = 8 << 20
+	refetchAfter   = 100 * time.Millisecond
 )
 
 var errAstray = errors.New("a message went astray")
 
 // pull receives a new consumer's messages, and fails if it misses one. A connection
 // that breaks loses those under way, and no later one need come to show the gap.
+//
+// It makes one fetch after another. The client's own iterator overflows its buffer
+// when it is read slowly, and now and then stalls for two heartbeats when it is read fast.
 type pull struct {
 	ctx      context.Context
-	stop     context.CancelFunc
 	consumer jetstream.Consumer
-	messages jetstream.MessagesContext
-	received uint64
-}
+	ahead    int
 
-func startPull(ctx context.Context, consumer jetstream.Consumer, ahead jetstream.PullMessagesOpt) (*pull, error) {
-	messages, err := consumer.Messages(ahead, jetstream.PullHeartbeat(pullHeartbeat))
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	context.AfterFunc(ctx, messages.Stop)
-	return &pull{ctx: ctx, stop: stop, consumer: consumer, messages: messages}, nil
+	batch            jetstream.MessageBatch // Nil between fetches.
+	received, before uint64                 // In all, and before this batch.
 }
 
 func (p *pull) next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
-	msg, err := p.messages.Next(jetstream.NextMaxWait(auditAfter))
-	for isSilence(err) {
-		msg, err = p.audit()
+	for {
+		if err := p.fetch(); err != nil {
+			return nil, nil, err
+		}
+		select {
+		case <-p.ctx.Done():
+			return nil, nil, p.ctx.Err()
+		case msg, open := <-p.batch.Messages():
+			if open {
+				return p.count(msg)
+			}
+		}
+		if err := p.endBatch(); err != nil {
+			return nil, nil, err
+		}
 	}
-	if err != nil {
-		return nil, nil, err
+}
+
+func (p *pull) fetch() (err error) {
+	if err = p.ctx.Err(); err == nil && p.batch == nil {
+		p.before = p.received
+		p.batch, err = p.consumer.Fetch(p.ahead, jetstream.FetchMaxBytes(fetchBytes), jetstream.FetchMaxWait(fetchLasts), jetstream.FetchHeartbeat(fetchHeartbeat))
 	}
+	return err
+}
+
+func (p *pull) count(msg jetstream.Msg) (jetstream.Msg, *jetstream.MsgMetadata, error) {
 	p.received++
 	metadata, err := msg.Metadata()
 	if err == nil && metadata.Sequence.Consumer != p.received {
@@ -54,24 +70,19 @@ func (p *pull) next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 	return msg, metadata, err
 }
 
-// audit waits again, and only briefly if the consumer has sent what we lack.
-func (p *pull) audit() (jetstream.Msg, error) {
+// endBatch asks the consumer what it has sent, if the fetch failed or brought nothing.
+func (p *pull) endBatch() error {
+	failed := p.batch.Error() != nil
+	if p.batch = nil; failed {
+		agenda.Pause(p.ctx, refetchAfter)
+	} else if p.received > p.before {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(p.ctx, quickAttempt)
 	defer cancel()
 	info, err := p.consumer.Info(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if info.Delivered.Consumer == p.received {
-		return p.messages.Next(jetstream.NextMaxWait(auditAfter))
-	}
-	msg, err := p.messages.Next(jetstream.NextMaxWait(quickAttempt))
-	if isSilence(err) {
+	if err == nil && info.Delivered.Consumer != p.received {
 		err = errAstray
 	}
-	return msg, err
-}
-
-func isSilence(err error) bool {
-	return errors.Is(err, nats.ErrTimeout) || errors.Is(err, jetstream.ErrNoHeartbeat)
+	return err
 }

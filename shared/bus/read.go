@@ -30,15 +30,6 @@ func Read(ctx context.Context, js jetstream.JetStream, stream string, after uint
 }
 
 func (r *Reader) subscribe() error {
-	consumer, err := r.createConsumer()
-	if err != nil {
-		return err
-	}
-	r.pull, err = startPull(r.ctx, consumer, jetstream.PullMaxMessagesWithBytesLimit(r.ahead, 8<<20))
-	return err
-}
-
-func (r *Reader) createConsumer() (jetstream.Consumer, error) {
 	config := jetstream.ConsumerConfig{
 		FilterSubjects:    r.subjects,
 		DeliverPolicy:     jetstream.DeliverByStartSequencePolicy,
@@ -48,9 +39,13 @@ func (r *Reader) createConsumer() (jetstream.Consumer, error) {
 		Replicas:          1,
 		InactiveThreshold: time.Minute,
 	}
-	return Insist(r.ctx, r.js, func(ctx context.Context) (jetstream.Consumer, error) {
+	consumer, err := Insist(r.ctx, r.js, func(ctx context.Context) (jetstream.Consumer, error) {
 		return r.js.CreateConsumer(ctx, r.stream, config)
 	})
+	if err == nil {
+		r.pull = &pull{ctx: r.ctx, consumer: consumer, ahead: r.ahead}
+	}
+	return err
 }
 
 // Next waits for the next message.
@@ -61,7 +56,6 @@ func (r *Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 			return msg, metadata, nil
 		}
 		// A message or the consumer was lost, so go on with another.
-		r.pull.stop()
 		if err := r.ctx.Err(); err != nil {
 			return nil, nil, err
 		}
