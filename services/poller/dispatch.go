@@ -3,7 +3,6 @@ package poller
 import (
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/feedwire/feedwire/services/poller/hosts"
@@ -18,10 +17,10 @@ const maxChecks = 4096
 
 // dispatch starts checks as feeds fall due and hosts have room, until ctx ends.
 func (p *poller) dispatch(ctx context.Context) error {
-	var checks sync.WaitGroup
-	defer checks.Wait()
+	checks := newCrew()
+	defer checks.dismiss()
 	start := func(c *check) {
-		checks.Go(func() {
+		checks.start(func() {
 			c.run(ctx)
 			// If we are stopping, that is not the feed's failure.
 			if c.err == nil || ctx.Err() == nil {
