@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -13,9 +14,12 @@ import (
 const (
 	// A fetch notices within two heartbeats that its server has gone.
 	fetchHeartbeat = 2 * time.Second
-	fetchLasts     = 2*fetchHeartbeat + time.Second
-	fetchBytes     = 8 << 20
-	refetchAfter   = 100 * time.Millisecond
+	// A fetch should end by being full. A replicated consumer holds each message until it has
+	// a quorum, and the notice of any other end overtakes those that it holds.
+	fetchLasts   = 24 * time.Hour
+	refetchAfter = 100 * time.Millisecond
+	// auditAfter is how long a consumer may be silent before it is asked what it has sent.
+	auditAfter = 2*fetchHeartbeat + time.Second
 )
 
 var errAstray = errors.New("a message went astray")
@@ -29,9 +33,13 @@ type pull struct {
 	ctx      context.Context
 	consumer jetstream.Consumer
 	ahead    int
+	maxBytes int // Of a fetch. Only for a consumer with one replica, since it brings a notice.
 
-	batch            jetstream.MessageBatch // Nil between fetches.
-	received, before uint64                 // In all, and before this batch.
+	batch    jetstream.MessageBatch // Nil between fetches.
+	endFetch func()
+
+	received uint64
+	sent     uint64 // By the last audit.
 }
 
 func (p *pull) next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
@@ -39,50 +47,72 @@ func (p *pull) next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 		if err := p.fetch(); err != nil {
 			return nil, nil, err
 		}
+		patience := auditAfter
+		if p.sent > p.received {
+			patience = quickAttempt
+		}
 		select {
-		case <-p.ctx.Done():
-			return nil, nil, p.ctx.Err()
 		case msg, open := <-p.batch.Messages():
 			if open {
 				return p.count(msg)
 			}
+			failed := p.batch.Error() != nil
+			if p.stop(); !failed || !agenda.Pause(p.ctx, refetchAfter) {
+				continue
+			}
+		case <-time.After(patience):
 		}
-		if err := p.endBatch(); err != nil {
+		if err := p.audit(); err != nil {
 			return nil, nil, err
 		}
 	}
 }
 
 func (p *pull) fetch() (err error) {
-	if err = p.ctx.Err(); err == nil && p.batch == nil {
-		p.before = p.received
-		p.batch, err = p.consumer.Fetch(p.ahead, jetstream.FetchMaxBytes(fetchBytes), jetstream.FetchMaxWait(fetchLasts), jetstream.FetchHeartbeat(fetchHeartbeat))
+	if err := p.ctx.Err(); err != nil || p.batch != nil {
+		return err
 	}
+	// The caller's deadline is kept from the fetch, which refuses one that is near.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), fetchLasts)
+	detach := context.AfterFunc(p.ctx, cancel)
+	p.endFetch = func() {
+		detach()
+		cancel()
+	}
+	options := []jetstream.FetchOpt{jetstream.FetchContext(ctx), jetstream.FetchHeartbeat(fetchHeartbeat)}
+	if p.maxBytes > 0 {
+		options = append(options, jetstream.FetchMaxBytes(p.maxBytes))
+	}
+	p.batch, err = p.consumer.Fetch(p.ahead, options...)
 	return err
+}
+
+// stop ends the fetch that is under way.
+func (p *pull) stop() {
+	if p.batch = nil; p.endFetch != nil {
+		p.endFetch()
+	}
 }
 
 func (p *pull) count(msg jetstream.Msg) (jetstream.Msg, *jetstream.MsgMetadata, error) {
 	p.received++
 	metadata, err := msg.Metadata()
 	if err == nil && metadata.Sequence.Consumer != p.received {
-		err = errAstray
+		err = fmt.Errorf("%w: number %d came in place of %d", errAstray, metadata.Sequence.Consumer, p.received)
 	}
 	return msg, metadata, err
 }
 
-// endBatch asks the consumer what it has sent, if the fetch failed or brought nothing.
-func (p *pull) endBatch() error {
-	failed := p.batch.Error() != nil
-	if p.batch = nil; failed {
-		agenda.Pause(p.ctx, refetchAfter)
-	} else if p.received > p.before {
-		return nil
+// audit fails if what had been sent by the last one has still not come.
+func (p *pull) audit() error {
+	if p.sent > p.received {
+		return fmt.Errorf("%w: %d were sent and %d came", errAstray, p.sent, p.received)
 	}
 	ctx, cancel := context.WithTimeout(p.ctx, quickAttempt)
 	defer cancel()
 	info, err := p.consumer.Info(ctx)
-	if err == nil && info.Delivered.Consumer != p.received {
-		err = errAstray
+	if err == nil {
+		p.sent = info.Delivered.Consumer
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func (r *Reader) subscribe() error {
 		return r.js.CreateConsumer(ctx, r.stream, config)
 	})
 	if err == nil {
-		r.pull = &pull{ctx: r.ctx, consumer: consumer, ahead: r.ahead}
+		r.pull = &pull{ctx: r.ctx, consumer: consumer, ahead: r.ahead, maxBytes: 8 << 20}
 	}
 	return err
 }
@@ -56,6 +56,7 @@ func (r *Reader) Next() (jetstream.Msg, *jetstream.MsgMetadata, error) {
 			return msg, metadata, nil
 		}
 		// A message or the consumer was lost, so go on with another.
+		r.pull.stop()
 		if err := r.ctx.Err(); err != nil {
 			return nil, nil, err
 		}
