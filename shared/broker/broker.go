@@ -2,7 +2,6 @@
 package broker
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
-	"github.com/feedwire/feedwire/shared/agenda"
 	"github.com/feedwire/feedwire/shared/bus"
 )
 
@@ -154,17 +152,6 @@ func (b *Broker) ReaderURL() string {
 		Host:   net.JoinHostPort(host, strconv.Itoa(address.Port)),
 	}
 	return reader.String()
-}
-
-// Watch returns once ctx ends, or with an error if the server has given up storing.
-func (b *Broker) Watch(ctx context.Context) error {
-	for agenda.Pause(ctx, 5*time.Second) {
-		// A stream that failed to write refuses every later write, until it is opened again.
-		if health := b.server.Healthz(nil); !b.server.JetStreamEnabled() || health.Error != "" {
-			return fmt.Errorf("the embedded NATS server can no longer store: %s; check the disk, and start feedwire again", health.Error)
-		}
-	}
-	return nil
 }
 
 // Stop closes the connections and waits for the server to end.
