@@ -68,11 +68,12 @@ func (b *Bus) Parcels(ctx context.Context, shard int) (*Parcels, error) {
 	return &Parcels{pull: &pull{ctx: ctx, consumer: consumer, ahead: 16}, partial: map[string]*Parcel{}}, nil
 }
 
-// Next waits for the next whole parcel.
+// Next waits for the next whole parcel. It fails if a message goes astray, since
+// that would otherwise wait for minutes and be overtaken.
 func (q *Parcels) Next() (*Parcel, error) {
 	for {
 		msg, _, err := q.pull.next()
-		if leaderless(err) {
+		if leaderless(err) && q.pull.ctx.Err() == nil {
 			continue // The consumer is back sooner than a new one would be.
 		}
 		if err != nil {
