@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -57,13 +58,18 @@ func (h api) delete(kind catalog.Kind) echo.HandlerFunc {
 	}
 }
 
-func (h api) switchTo(kind catalog.Kind, on bool) echo.HandlerFunc {
+// showAfter acts on an entry, and answers with the entry as it then is.
+func (h api) showAfter(kind catalog.Kind, act func(ctx context.Context, id string) error) echo.HandlerFunc {
 	return answer(func(c echo.Context) (any, error) {
-		if err := h.Switch(c.Request().Context(), refOf(c, kind), on); err != nil {
+		if err := act(c.Request().Context(), c.Param("id")); err != nil {
 			return nil, err
 		}
 		return h.Show(c.Request().Context(), refOf(c, kind))
 	})
+}
+
+func (h api) switchTo(kind catalog.Kind, on bool) echo.HandlerFunc {
+	return h.showAfter(kind, func(ctx context.Context, id string) error { return h.Switch(ctx, catalog.Ref{Kind: kind, ID: id}, on) })
 }
 
 func saved(c echo.Context, created bool, shown map[string]any) error {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/feedwire/feedwire/services/console/admin"
 	"github.com/feedwire/feedwire/shared/calls"
-	"github.com/feedwire/feedwire/shared/catalog"
 )
 
 func (h api) check(c echo.Context) (any, error) {
@@ -56,11 +55,4 @@ func (h api) sync(request func(id string) calls.SyncRequest) echo.HandlerFunc {
 		}
 		return c.JSON(http.StatusAccepted, SyncStarted{result.Feeds})
 	}
-}
-
-func (h api) resubscribe(c echo.Context) (any, error) {
-	if err := h.Resubscribe(c.Request().Context(), c.Param("id")); err != nil {
-		return nil, err
-	}
-	return h.Show(c.Request().Context(), refOf(c, catalog.KindFeeds))
 }

@@ -24,13 +24,6 @@ func (h api) testAccount(c echo.Context) (any, error) {
 	return AccountTest{OK: true, Identity: who}, err
 }
 
-func (h api) resumeAccount(c echo.Context) (any, error) {
-	if err := h.ResumeAccount(c.Request().Context(), c.Param("id")); err != nil {
-		return nil, err
-	}
-	return h.Show(c.Request().Context(), refOf(c, catalog.KindAccounts))
-}
-
 func (h api) preview(c echo.Context, limit int) (any, error) {
 	items, err := h.Preview(c.Request().Context(), c.Param("id"), c.QueryParam("feed"), limit)
 	return admin.Page[admin.PreviewItem]{Items: items}, err
